@@ -74,7 +74,7 @@ struct Search {
 
 // baseline(search, first row, out) handles one batch, and owns what `column` borrows.
 template <typename T, typename Baseline>
-Case RankCase(std::vector<T> sample, ColumnView column, const char* name,
+Case RankCase(std::vector<T> sample, const ColumnView& column, const char* name,
               const Baseline& baseline) {
   const auto search = std::make_shared<Search<T>>(std::move(sample));
   const auto ours = [=] {

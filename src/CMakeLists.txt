@@ -1,8 +1,8 @@
 lakecurve_add_library(core)
 lakecurve_precompile(lakecurve_core)
 target_link_libraries(lakecurve_core
-  PUBLIC absl::status absl::statusor
-  PRIVATE absl::strings absl::str_format absl::time absl::int128 absl::flat_hash_map
+  PUBLIC absl::status absl::statusor absl::time
+  PRIVATE absl::strings absl::str_format absl::int128 absl::flat_hash_map
           absl::flat_hash_set ${LAKECURVE_HIGHWAY})
 foreach(module base column curve encode rank compat key layout prune plan c)
   add_subdirectory(${module})
@@ -28,7 +28,8 @@ if(LAKECURVE_PARQUET)
                        parquet/arrow/reader.h parquet/file_reader.h)
   target_link_libraries(lakecurve_parquet
     PUBLIC lakecurve::advisor lakecurve::arrow
-    PRIVATE absl::strings absl::str_format absl::time absl::flat_hash_map Threads::Threads)
+    PRIVATE absl::strings absl::str_format absl::int128 absl::flat_hash_map absl::flat_hash_set
+            Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   add_subdirectory(parquet)
 endif()
 

@@ -212,6 +212,13 @@ LAKECURVE_EXPORT lakecurve_code lakecurve_filter_parse(const char* sql,
                                                        const struct ArrowSchema* schema,
                                                        lakecurve_filter** filter,
                                                        lakecurve_error* error);
+// The same for one engine, which lets more be skipped. `dialect` is such as "spark", and
+// `time_zone` such as "UTC" or "Europe/Oslo". Either may be null, which allows for any.
+LAKECURVE_EXPORT lakecurve_code lakecurve_filter_parse_for(const char* sql, const char* dialect,
+                                                           const char* time_zone,
+                                                           const struct ArrowSchema* schema,
+                                                           lakecurve_filter** filter,
+                                                           lakecurve_error* error);
 LAKECURVE_EXPORT void lakecurve_filter_free(lakecurve_filter* filter);
 
 // There is a warning for each part of the SQL that statistics cannot judge, and which so keeps

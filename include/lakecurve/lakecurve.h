@@ -34,6 +34,7 @@
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/layout/sort.h"
 #include "lakecurve/plan/plan.h"
+#include "lakecurve/prune/dialect.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/overlap.h"
 #include "lakecurve/prune/predicate.h"

@@ -59,6 +59,9 @@ class Advisor {
     if (advice_.spec.order == Order::kTiles) {
       LAKECURVE_RETURN_IF_ERROR(TrainTiles(log_.filters, table_.fields, advice_.spec));
     }
+    if (advice_.spec.order == Order::kLinear && !options_.order) {
+      advice_.notes.emplace_back("A plain sort is best for these queries.");
+    }
     internal::AddVerdicts(judged_queries_, advice_);
     return std::move(advice_);
   }
@@ -68,7 +71,7 @@ class Advisor {
     if (options_.max_columns < 1 || options_.max_columns > kMaxKeyColumns) {
       return Invalid("max_columns must be 1 to ", kMaxKeyColumns, ", not ", options_.max_columns);
     }
-    if (options_.consider_tiles && !HasTiles()) {
+    if ((options_.consider_tiles || options_.order == Order::kTiles) && !HasTiles()) {
       return Invalid("this build leaves out the tiles order (LAKECURVE_TILES=OFF)");
     }
     judged_queries_ =
@@ -136,22 +139,28 @@ class Advisor {
 
   // Lays out the whole table by each key, and judges it by the held-out queries.
   absl::Status ChooseAmong(std::vector<KeySpec> finalists) {
-    if (options_.consider_tiles && finalists.back().columns.size() > 1) {
-      KeySpec tiles{.columns = finalists.back().columns, .order = Order::kTiles};
-      LAKECURVE_RETURN_IF_ERROR(TrainTiles(training_, table_.fields, tiles));
-      finalists.push_back(std::move(tiles));
+    if (options_.consider_tiles && !options_.order && finalists.back().columns.size() > 1) {
+      finalists.push_back({.columns = finalists.back().columns, .order = Order::kTiles});
     }
+    absl::Status unsuited;  // An order that was given may not take every choice of columns.
     for (size_t i = 0; i < finalists.size(); ++i) {
       LAKECURVE_RETURN_IF_ERROR(Report("scoring the best", i, finalists.size()));
-      LAKECURVE_ASSIGN_OR_RETURN(const LayoutStatistics layout,
-                                 SummarizeClustered(table_, finalists[i], advice_.cuts));
-      LAKECURVE_ASSIGN_OR_RETURN(const Forecast forecast, Predict(layout));
+      KeySpec& spec = finalists[i];
+      spec.order = options_.order.value_or(spec.order);
+      if (spec.order == Order::kTiles) {
+        LAKECURVE_RETURN_IF_ERROR(TrainTiles(training_, table_.fields, spec));
+      }
+      const absl::StatusOr<LayoutStatistics> layout =
+          SummarizeClustered(table_, spec, advice_.cuts);
+      unsuited.Update(layout.status());
+      if (!layout.ok()) continue;
+      LAKECURVE_ASSIGN_OR_RETURN(const Forecast forecast, Predict(*layout));
       const double to_beat = (1 - kSimplicityMargin) * advice_.after.cost.row_share;
-      if (i > 0 && forecast.cost.row_share >= to_beat) continue;
-      advice_.spec = std::move(finalists[i]);
+      if (!advice_.spec.columns.empty() && forecast.cost.row_share >= to_beat) continue;
+      advice_.spec = std::move(spec);
       advice_.after = forecast;
     }
-    return absl::OkStatus();
+    return advice_.spec.columns.empty() ? unsuited : absl::OkStatus();
   }
 
   absl::StatusOr<Forecast> Predict(const LayoutStatistics& layout) const {

@@ -42,9 +42,6 @@ void JudgeRewrite(Advice& advice) {
 }  // namespace
 
 void AddVerdicts(size_t judged_queries, Advice& advice) {
-  if (advice.spec.order == Order::kLinear) {
-    advice.notes.emplace_back("A plain sort is best for these queries.");
-  }
   for (const RedundantColumn& column : advice.redundant) {
     advice.notes.push_back(
         absl::StrFormat("%s is set aside: it follows %s (rank correlation %.3f).", column.name,

@@ -8,7 +8,6 @@
 
 #include "absl/strings/match.h"
 #include "base/status.h"
-#include "hwy/targets.h"
 
 namespace lakecurve {
 namespace internal {
@@ -17,6 +16,7 @@ namespace {
 constexpr std::array kTargets = {CpuTarget::kScalar, CpuTarget::kNeon, CpuTarget::kAvx2,
                                  CpuTarget::kAvx512};
 
+// Asks the compiler's runtime, since hwy::SupportedTargets resets a host's own dispatch.
 bool IsSupported(CpuTarget target) {
   switch (target) {
     case CpuTarget::kScalar:
@@ -26,10 +26,13 @@ bool IsSupported(CpuTarget target) {
       return true;
 #if defined(__x86_64__)
     case CpuTarget::kAvx2:
-      return (hwy::SupportedTargets() & HWY_AVX2) != 0;
-    case CpuTarget::kAvx512:
       __builtin_cpu_init();  // We may be called before any constructor has run.
-      return (hwy::SupportedTargets() & HWY_AVX3) != 0 && __builtin_cpu_supports("avx512vbmi") &&
+      return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+             __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    case CpuTarget::kAvx512:
+      return IsSupported(CpuTarget::kAvx2) && __builtin_cpu_supports("avx512f") &&
+             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+             __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
              __builtin_cpu_supports("gfni");
 #endif
     default:

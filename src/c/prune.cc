@@ -82,10 +82,22 @@ lakecurve_code lakecurve_statistics_add_column(lakecurve_statistics* statistics,
 
 lakecurve_code lakecurve_filter_parse(const char* sql, const ArrowSchema* schema,
                                       lakecurve_filter** filter, lakecurve_error* error) {
+  return lakecurve_filter_parse_for(sql, nullptr, nullptr, schema, filter, error);
+}
+
+lakecurve_code lakecurve_filter_parse_for(const char* sql, const char* dialect,
+                                          const char* time_zone, const ArrowSchema* schema,
+                                          lakecurve_filter** filter, lakecurve_error* error) {
   return Create(filter, error, {{"sql", sql}, {"schema", schema}}, [&]() -> absl::StatusOr<Filter> {
-    LAKECURVE_ASSIGN_OR_RETURN(const Predicate predicate, Predicate::Parse(sql));
+    LAKECURVE_ASSIGN_OR_RETURN(const lakecurve::Dialect engine,
+                               lakecurve::ParseDialect(dialect != nullptr ? dialect : "any"));
+    LAKECURVE_ASSIGN_OR_RETURN(const Predicate predicate, Predicate::Parse(sql, engine));
     LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, lakecurve::ArrowFields(*schema));
-    return Filter::Bind(predicate, fields, {.other_columns = OtherColumns(*schema, fields)});
+    lakecurve::BindOptions options{.other_columns = OtherColumns(*schema, fields)};
+    if (time_zone != nullptr) {
+      LAKECURVE_ASSIGN_OR_RETURN(options.time_zone, lakecurve::ParseTimeZone(time_zone));
+    }
+    return Filter::Bind(predicate, fields, options);
   });
 }
 

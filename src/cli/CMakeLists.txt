@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 lakecurve_add_executable(lakecurve_cli
   SOURCES advise_command.cc box_plot.cc cluster_command.cc compare_command.cc console.cc

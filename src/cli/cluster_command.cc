@@ -2,7 +2,6 @@
 
 #include "lakecurve/parquet/cluster.h"
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,7 +14,6 @@
 #include "cli/simulation.h"
 #include "cli/text.h"
 #include "lakecurve/parquet/read.h"
-#include "parquet/partitions.h"
 
 namespace lakecurve::cli {
 namespace {
@@ -41,20 +39,29 @@ absl::StatusOr<std::vector<std::string>> ParseColumnNames(std::string_view text)
   return names;
 }
 
+absl::StatusOr<bool> ParseOnOff(std::string_view text) {
+  if (text == "on" || text == "off") return text == "on";
+  return internal::Invalid("expected on or off, not \"", text, "\"");
+}
+
 class ClusterCommand final : public Command {
  public:
   void Declare(Flags& flags) override {
     flags.Describe("cluster", "Rewrite the rows as clustered Parquet files", kDetails);
     DeclareInputs(flags, &paths_);
-    flags.Text("--out", "DIR", &directory_, "The directory to write").Required();
+    flags.Text("--out", "DIR", &directory_, "The directory to write").Required().Path(Flag::kNeeds);
     flags.Switch("--overwrite", &options_.overwrite, "Replace an earlier output of this command");
-    flags.Text("--where", "SQL", &options_.where, "Write only the partitions that match");
+    flags.Text("--where", "SQL", &options_.where,
+               "Write only the partitions that match. --overwrite then keeps the others");
     key_.Declare(flags);
     queries_.Declare(flags).help += ". For --by auto to choose from, or --order tiles to train on";
     cuts_.Declare(flags, "1GB");
     parquet::RewriteOptions& rewrite = options_.rewrite;
     flags.Value("--bloom", "COLUMNS", &rewrite.bloom_columns, ParseColumnNames,
-                "Columns that get Bloom filters");
+                "Columns that get Bloom filters (default: those that have them)");
+    flags.Switch("--no-bloom", &no_bloom_, "Write no Bloom filters").Excludes("--bloom");
+    flags.Value("--page-checksums", "on|off", &rewrite.page_checksums, ParseOnOff,
+                "Whether pages get checksums (default: as in the input)");
     flags.Text("--codec", "NAME", &rewrite.codec,
                "snappy, zstd, gzip, brotli, lz4 or uncompressed (default: the input's)");
     flags.Count("--codec-level", &rewrite.codec_level, 0, 22, "The codec's compression level");
@@ -69,10 +76,16 @@ class ClusterCommand final : public Command {
     LAKECURVE_ASSIGN_OR_RETURN(rewrite.key, key_.Load());
     LAKECURVE_RETURN_IF_ERROR(CheckUsage());
     LAKECURVE_ASSIGN_OR_RETURN(const parquet::Input input, parquet::Input::Find(paths_));
-    if (key_.saves() && !rewrite.key) LAKECURVE_RETURN_IF_ERROR(CheckOneKey(input));
+    options_.dialect = queries_.sql().dialect;
+    options_.time_zone = queries_.sql().time_zone;
     if (!rewrite.key) {
-      LAKECURVE_ASSIGN_OR_RETURN(rewrite.spec, ChooseSpec(input, console));
+      LAKECURVE_ASSIGN_OR_RETURN(
+          const parquet::Input chosen,
+          input.Where({options_.where, options_.dialect, options_.time_zone}));
+      LAKECURVE_RETURN_IF_ERROR(CheckOneKey(chosen));
+      LAKECURVE_ASSIGN_OR_RETURN(rewrite.spec, ChooseSpec(chosen, console));
     }
+    rewrite.keep_bloom_filters = !no_bloom_;
     rewrite.file_count = cuts_.file_count.value_or(0);
     rewrite.target_file_bytes = cuts_.file_bytes.value_or(rewrite.target_file_bytes);
     rewrite.size_tolerance = cuts_.size_tolerance;
@@ -98,9 +111,7 @@ class ClusterCommand final : public Command {
   }
 
   absl::Status CheckOneKey(const parquet::Input& input) const {
-    LAKECURVE_ASSIGN_OR_RETURN(const std::vector<bool> chosen,
-                               internal::ChoosePartitions(input, options_.where));
-    if (std::ranges::count(chosen, true) == 1) return absl::OkStatus();
+    if (!key_.saves() || input.partition_directories().size() == 1) return absl::OkStatus();
     return UsageError(
         "--save-key stores one key, but each partition gets its own. Pick one with --where, or fit "
         "a key for all with `lakecurve key --save-key` and pass it as --key");
@@ -117,9 +128,8 @@ class ClusterCommand final : public Command {
     return spec;
   }
 
-  // An order that the user gave is kept, but tiles are only considered.
   absl::StatusOr<KeySpec> Advised(const parquet::Input& input, Console& console) const {
-    AdviseOptions options{.cuts = cuts_.options(), .consider_tiles = key_.order() == Order::kTiles};
+    AdviseOptions options{.cuts = cuts_.options(), .order = key_.order()};
     if (!cuts_.file_count && !cuts_.file_bytes) {
       options.cuts.file_bytes = options_.rewrite.target_file_bytes;
     }
@@ -128,7 +138,7 @@ class ClusterCommand final : public Command {
     KeySpec spec = key_.spec();
     spec.columns = std::move(advice.spec.columns);
     spec.tiles = std::move(advice.spec.tiles);
-    if (!key_.order() || options.consider_tiles) spec.order = advice.spec.order;
+    spec.order = advice.spec.order;
     console.Note(Cat("chose --by ", ShellQuote(FormatKeyColumns(spec.columns)), " --order ",
                      OrderName(spec.order)));
     for (const std::string& note : advice.notes) console.Note(note);
@@ -183,6 +193,7 @@ class ClusterCommand final : public Command {
   std::vector<std::string> paths_;
   std::string directory_;
   std::string spill_directory_;
+  bool no_bloom_ = false;
   KeyFlags key_;
   QueryFlags queries_;
   CutFlags cuts_;

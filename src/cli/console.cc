@@ -26,16 +26,19 @@ void Write(std::string_view text, std::FILE* stream) {
   std::fwrite(text.data(), 1, text.size(), stream);
 }
 
-// Keeps a file's contents from sending commands to the user's terminal.
+// Keeps a file's contents from sending commands to the user's terminal. Some take them as the
+// characters U+0080 to U+009F too.
 std::string EscapeControls(std::string_view text) {
   std::string escaped;
   escaped.reserve(text.size());
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if ((byte < 0x20 && c != '\n' && c != '\t') || byte == 0x7f) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool is_high = text[i] == '\xc2' && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
+    if (is_high) ++i;
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if (is_high || (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7f) {
       absl::StrAppend(&escaped, "\\x", absl::Hex(byte, absl::kZeroPad2));
     } else {
-      escaped += c;
+      escaped += text[i];
     }
   }
   return escaped;

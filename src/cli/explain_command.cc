@@ -103,16 +103,17 @@ class ExplainCommand : public Command {
     DeclareInputs(flags, &paths_);
     flags.Text("--where", "SQL", &where_, "A filter, or a whole SELECT statement").Required();
     flags.Text("--table", "NAME", &table_, "This table's name in the statement, for joins");
+    sql_.Declare(flags, "any");
     flags.Count("--threads", &budget_.threads, 1, 1024, "Threads to use (default: one a CPU)");
   }
 
   absl::Status Run(Console& console) override {
-    const absl::StatusOr<Predicate> where = Predicate::Parse(where_);
+    const absl::StatusOr<Predicate> where = Predicate::Parse(where_, sql_.dialect);
     LAKECURVE_RETURN_IF_ERROR(internal::WithContext("--where", where.status()));
     LAKECURVE_ASSIGN_OR_RETURN(const parquet::Input input, parquet::Input::Find(paths_));
     LAKECURVE_ASSIGN_OR_RETURN(
         const Explanation explanation,
-        parquet::Explain(input, *where, {table_, budget_.resources(console)}));
+        parquet::Explain(input, *where, {table_, budget_.resources(console), sql_.time_zone}));
     for (const std::string& warning : explanation.warnings) console.Warn(warning);
     if (console.json()) {
       console.PrintJson(ToJson(input, explanation));
@@ -126,6 +127,7 @@ class ExplainCommand : public Command {
   std::vector<std::string> paths_;
   std::string where_;
   std::string table_;
+  SqlFlags sql_;
   BudgetFlags budget_;
 };
 

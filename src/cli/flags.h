@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -17,6 +18,17 @@
 namespace lakecurve::cli {
 
 struct Flag {
+  // What the command does with the path that is the flag's value.
+  enum Use : uint8_t {
+    kNoPath,
+    kNeeds,  // Reads it, or makes a directory there. No other flag may write there.
+    kWritesFile,
+  };
+
+  Flag& Path(Use path_use) {
+    use = path_use;
+    return *this;
+  }
   Flag& Required() {
     required = true;
     return *this;
@@ -34,6 +46,8 @@ struct Flag {
   bool required = false;
   bool repeats = false;
   std::string excludes;  // A flag declared earlier that cannot be combined with this one.
+  Use use = kNoPath;
+  std::vector<std::string> given;  // The values, once parsed.
 };
 
 // A target keeps its value unless its flag is given, and must outlive the parsing. It may be a

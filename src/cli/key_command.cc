@@ -111,9 +111,11 @@ class KeyCommand final : public Command {
     LAKECURVE_RETURN_IF_ERROR(key_flags_.Save(*key));
 
     KeyPrinter printer(*key, console);
-    LAKECURVE_RETURN_IF_ERROR(
-        parquet::ScanColumns(input, internal::KeyColumnNames(key->spec()),
-                             [&](Batch rows) { return printer.Print(rows); }));
+    std::vector<Type> types;
+    for (const KeyColumn& column : key->spec().columns) types.push_back(column.type);
+    LAKECURVE_RETURN_IF_ERROR(parquet::ScanColumns(
+        input, internal::KeyColumnNames(key->spec()),
+        [&](Batch rows) { return printer.Print(rows); }, types));
     printer.Finish();
     return absl::OkStatus();
   }

@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "cli/command.h"
+#include "cli/files.h"
 #include "lakecurve/base/cpu.h"
 
 namespace lakecurve::cli {
@@ -47,11 +48,12 @@ std::string WrapHelp(const std::string& help) {
   return wrapped;
 }
 
-void AddFlag(const Flag& flag, CLI::App& app) {
+void AddFlag(Flag& flag, CLI::App& app) {
   const auto store = [&flag](const CLI::results_t& values) {
     for (const std::string& value : values) {
       const absl::Status status = flag.store(value);
       if (!status.ok()) throw CLI::ValidationError(flag.name, std::string(status.message()));
+      flag.given.push_back(value);
     }
     return true;
   };
@@ -73,9 +75,24 @@ int ReportUsage(std::string_view message, const CLI::App& app) {
   return kExitUsage;
 }
 
+absl::Status CheckPaths(const Flags& flags) {
+  for (const Flag& written : flags.list) {
+    if (written.use != Flag::kWritesFile || written.given.empty()) continue;
+    for (const Flag& needed : flags.list) {
+      for (const std::string& path : needed.given) {
+        if (needed.use != Flag::kNeeds || !IsAtOrBelow(written.given.back(), path)) continue;
+        return internal::Invalid(written.name, " ", written.given.back(), " would change ", path,
+                                 ", which is given as ", needed.name, "; choose another place");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
 // The libraries throw nothing themselves, but allocators and Arrow may.
-absl::Status RunGuarded(Command& command, Console& console) {
+absl::Status RunGuarded(Command& command, const Flags& flags, Console& console) {
   try {
+    LAKECURVE_RETURN_IF_ERROR(CheckPaths(flags));
     LAKECURVE_RETURN_IF_ERROR(command.Run(console));
     return console.Flush();
   } catch (const std::bad_alloc&) {
@@ -113,6 +130,7 @@ int RunProgram(std::span<const std::unique_ptr<Command>> commands, int argc, cha
   bool json = false;
   bool quiet = false;
   Command* chosen = nullptr;
+  const Flags* chosen_flags = nullptr;
   std::deque<Flags> declared;
   std::vector<std::string> names;
   for (const std::unique_ptr<Command>& command : commands) {
@@ -122,8 +140,11 @@ int RunProgram(std::span<const std::unique_ptr<Command>> commands, int argc, cha
     flags.Switch("-q,--quiet", &quiet, "Show no progress or notes");
     CLI::App& subcommand = *app.add_subcommand(flags.name, flags.summary);
     subcommand.group("Commands")->footer(flags.details);
-    subcommand.callback([&chosen, &command] { chosen = command.get(); });
-    for (const Flag& flag : flags.list) AddFlag(flag, subcommand);
+    subcommand.callback([&] {
+      chosen = command.get();
+      chosen_flags = &flags;
+    });
+    for (Flag& flag : flags.list) AddFlag(flag, subcommand);
     names.push_back(flags.name);
   }
 
@@ -140,7 +161,7 @@ int RunProgram(std::span<const std::unique_ptr<Command>> commands, int argc, cha
   }
 
   Console console(json, quiet);
-  const absl::Status status = RunGuarded(*chosen, console);
+  const absl::Status status = RunGuarded(*chosen, *chosen_flags, console);
   if (status.ok()) return kExitDone;
   const std::string_view message = internal::ToStd(status.message());
   if (status.GetPayload(kUsagePayload)) return ReportUsage(message, app);

@@ -73,11 +73,13 @@ void DeclareInputs(Flags& flags, std::vector<std::string>* paths) {
                    return Flags::NonEmpty(path).status();
                  },
              .required = true,
-             .repeats = true});
+             .repeats = true,
+             .use = Flag::kNeeds});
 }
 
 void DeclareHtml(Flags& flags, std::string* path) {
-  flags.Value("--html", "FILE", path, WritablePath, "Write a self-contained report with pictures");
+  flags.Value("--html", "FILE", path, WritablePath, "Write a self-contained report with pictures")
+      .Path(Flag::kWritesFile);
 }
 
 void DeclareStatsLength(Flags& flags, size_t* characters) {
@@ -120,8 +122,10 @@ void KeyFlags::Declare(Flags& flags) {
         &given_);
   DeclareOrderOptions(flags, &spec_, &given_);
   flags.Text("--key", "FILE", &load_path_, "Use a key stored by --save-key, in place of --by");
-  flags.Value("--save-key", "FILE", &save_path_, WritablePath,
-              "Store the fitted key. It holds values from the data");
+  flags
+      .Value("--save-key", "FILE", &save_path_, WritablePath,
+             "Store the fitted key. It holds values from the data")
+      .Path(Flag::kWritesFile);
 }
 
 absl::StatusOr<std::optional<Key>> KeyFlags::Load() const {
@@ -150,7 +154,21 @@ KeySpec KeyFlags::spec() const {
 }
 
 absl::Status KeyFlags::Save(const Key& key) const {
-  return saves() ? WriteFile(save_path_, key.Serialize()) : absl::OkStatus();
+  return saves() ? WriteFile(save_path_, key.Serialize(), 0600) : absl::OkStatus();
+}
+
+void SqlFlags::Declare(Flags& flags, const std::string& default_zone) {
+  const auto recording = [this](const char* flag, auto parse) {
+    return [this, flag, parse](std::string_view text) {
+      arguments += Cat(" ", flag, "=", ShellQuote(text));
+      return parse(text);
+    };
+  };
+  flags.Value("--dialect", "NAME", &dialect, recording("--dialect", ParseDialect),
+              "Read SQL as duckdb, spark, trino or postgres does (default: as any of them)");
+  flags.Value(
+      "--time-zone", "ZONE", &time_zone, recording("--time-zone", ParseTimeZone),
+      Cat("The engine's, such as UTC, +01:00 or Europe/Oslo (default: ", default_zone, ")"));
 }
 
 Flag& QueryFlags::Declare(Flags& flags) {
@@ -160,14 +178,17 @@ Flag& QueryFlags::Declare(Flags& flags) {
   flags.Text("--table", "NAME", &options_.table, "This table's name in the queries, for joins");
   flags.Switch("--ignore-unknown-columns", &options_.allow_unknown_columns,
                "Only warn when a query names a column that this table lacks");
-  return queries;
+  sql_.Declare(flags, "UTC");
+  return queries.Path(Flag::kNeeds);
 }
 
 absl::StatusOr<Workload> QueryFlags::Load(std::span<const Field> fields, Console& console) const {
   LAKECURVE_ASSIGN_OR_RETURN(const std::string sql, ReadFile(path_));
   const std::string source = path_ == "-" ? "standard input" : path_;
   if (sql.starts_with("PAR1")) return Invalid(source, " is a Parquet file; --queries takes SQL");
-  absl::StatusOr<Workload> workload = ParseWorkload(sql, fields, options_);
+  BindOptions options = options_;
+  options.time_zone = sql_.time_zone;
+  absl::StatusOr<Workload> workload = ParseWorkload(sql, fields, options, sql_.dialect);
   if (!workload.ok()) return internal::WithContext(source, workload.status());
   const std::vector<std::string>& warnings = workload->warnings;
   for (size_t i = 0; i < std::min(warnings.size(), kMaxQueryWarnings); ++i) {
@@ -182,7 +203,7 @@ absl::StatusOr<Workload> QueryFlags::Load(std::span<const Field> fields, Console
 std::string QueryFlags::ToArguments() const {
   return Cat("--queries ", ShellQuote(path_),
              options_.table.empty() ? "" : " --table " + ShellQuote(options_.table),
-             options_.allow_unknown_columns ? " --ignore-unknown-columns" : "");
+             options_.allow_unknown_columns ? " --ignore-unknown-columns" : "", sql_.arguments);
 }
 
 void CutFlags::Declare(Flags& flags, const std::string& default_cut) {
@@ -201,11 +222,10 @@ void CutFlags::Declare(Flags& flags, const std::string& default_cut) {
 }
 
 CutOptions CutFlags::options() const {
-  CutOptions options{.file_count = file_count.value_or(0),
-                     .file_bytes = file_bytes.value_or(0),
-                     .size_tolerance = size_tolerance};
-  if (row_group_rows) options.row_group_rows = *row_group_rows;
-  return options;
+  return {.file_count = file_count.value_or(0),
+          .file_bytes = file_bytes.value_or(0),
+          .size_tolerance = size_tolerance,
+          .row_group_rows = row_group_rows.value_or(0)};
 }
 
 void BudgetFlags::Declare(Flags& flags) {

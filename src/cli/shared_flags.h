@@ -68,13 +68,25 @@ class KeyFlags {
   std::string save_path_;
 };
 
-// --queries FILE, with --table and --ignore-unknown-columns for logs that cover several tables.
+// --dialect and --time-zone.
+struct SqlFlags {
+  // `default_zone` tells the user what happens without --time-zone.
+  void Declare(Flags& flags, const std::string& default_zone);
+
+  Dialect dialect = Dialect::kAny;
+  std::optional<absl::TimeZone> time_zone;
+  std::string arguments;  // As the user gave them, each after a space.
+};
+
+// --queries FILE, with --table and --ignore-unknown-columns for logs that cover several tables, and
+// the SqlFlags.
 class QueryFlags {
  public:
   // Returns --queries.
   Flag& Declare(Flags& flags);
 
   bool given() const { return !path_.empty(); }
+  const SqlFlags& sql() const { return sql_; }
 
   // Reads and binds the queries, and prints their warnings. `fields` are all of the table's.
   absl::StatusOr<Workload> Load(std::span<const Field> fields, Console& console) const;
@@ -85,6 +97,7 @@ class QueryFlags {
  private:
   std::string path_;
   BindOptions options_;
+  SqlFlags sql_;
 };
 
 // How rows are cut: --files or --file-size, --size-tolerance and --row-group-rows.

@@ -7,17 +7,12 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
+#include "prune/utf8.h"
 
 namespace lakecurve::cli {
-namespace {
 
 using internal::Cat;
-
-size_t CharacterCount(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char c) { return (c & 0xc0) != 0x80; });
-}
-
-}  // namespace
+using internal::CharacterCount;
 
 std::string FormatCount(uint64_t count) {
   std::string text = Cat(count);

@@ -37,6 +37,10 @@ struct FlatSchema {
 
 bool IsStruct(const ArrowSchema& schema) { return std::string_view(schema.format) == "+s"; }
 
+bool SortsAsStored(const ArrowSchema& schema) {
+  return internal::SortsAsStored(internal::ExtensionName(schema), IsStruct(schema));
+}
+
 absl::Status CheckSchema(const ArrowSchema* schema) {
   if (schema == nullptr || schema->release == nullptr || schema->format == nullptr ||
       (schema->n_children > 0 && schema->children == nullptr)) {
@@ -55,7 +59,7 @@ absl::Status AddMembers(const ArrowSchema& parent, const std::string& prefix,
     way.push_back(i);
     flat.names.push_back(prefix + JoinColumnName(part));
     flat.nodes.push_back({&child, way});
-    if (IsStruct(child)) {
+    if (IsStruct(child) && SortsAsStored(child)) {
       LAKECURVE_RETURN_IF_ERROR(AddMembers(child, flat.names.back() + ".", way, flat));
     }
     way.pop_back();
@@ -79,6 +83,11 @@ absl::StatusOr<Type> ValueType(const ArrowSchema& schema) {
   const ArrowSchema* values = schema.dictionary != nullptr ? schema.dictionary : &schema;
   LAKECURVE_RETURN_IF_ERROR(CheckSchema(values));
   if (values->dictionary != nullptr) return Invalid("a dictionary of dictionaries is unsupported");
+  for (const ArrowSchema* part : {&schema, values}) {
+    if (SortsAsStored(*part)) continue;
+    return Invalid("the order of extension type ", internal::ExtensionName(*part),
+                   " is unknown; cast the column to a plain type");
+  }
   if (const auto format = internal::ParseArrowFormat(*values)) return format->type;
   return Invalid("unsupported type ", internal::DescribeArrowFormat(*values),
                  IsStruct(schema) ? "; name one of its members, after a dot"

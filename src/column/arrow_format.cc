@@ -1,5 +1,6 @@
 #include "column/arrow_format.h"
 
+#include <algorithm>
 #include <bit>
 #include <string_view>
 #include <utility>
@@ -49,21 +50,6 @@ std::optional<ArrowFormat> Fixed(Type type, int value_bytes = 0) {
                      value_bytes > 0 ? value_bytes : type.byte_width()};
 }
 
-// Metadata is a count of pairs, then each key and value behind its length; all are 32-bit.
-bool IsUuid(const char* metadata) {
-  if (metadata == nullptr) return false;
-  const auto take_number = [&] { return Load<int32_t>(std::exchange(metadata, metadata + 4)); };
-  const auto take_text = [&] {
-    const size_t size = take_number();
-    return std::string_view(std::exchange(metadata, metadata + size), size);
-  };
-  for (int32_t pairs = take_number(); pairs > 0; --pairs) {
-    const std::string_view key = take_text();
-    if (take_text() == "arrow.uuid" && key == "ARROW:extension:name") return true;
-  }
-  return false;
-}
-
 // "precision,scale" or "precision,scale,bits".
 std::optional<ArrowFormat> ParseDecimal(std::string_view parameters) {
   const std::vector<absl::string_view> parts = absl::StrSplit(ToAbsl(parameters), ',');
@@ -90,6 +76,30 @@ std::optional<ArrowFormat> ParseTemporal(std::string_view format) {
 
 }  // namespace
 
+// Metadata is a count of pairs, then each key and value behind its length; all are 32-bit.
+std::string_view ExtensionName(const ArrowSchema& schema) {
+  const char* metadata = schema.metadata;
+  if (metadata == nullptr) return {};
+  const auto take_number = [&] { return Load<int32_t>(std::exchange(metadata, metadata + 4)); };
+  const auto take_text = [&] {
+    const size_t size = take_number();
+    return std::string_view(std::exchange(metadata, metadata + size), size);
+  };
+  for (int32_t pairs = take_number(); pairs > 0; --pairs) {
+    const std::string_view key = take_text();
+    const std::string_view value = take_text();
+    if (key == kExtensionNameKey) return value;
+  }
+  return {};
+}
+
+bool SortsAsStored(std::string_view extension, bool is_struct) {
+  constexpr std::string_view kKnown[] = {"",           "arrow.bool8", "arrow.json",
+                                         "arrow.uuid", "ogc.wkb",     "pandas.period"};
+  if (std::ranges::count(kKnown, extension) > 0 || extension.starts_with("geoarrow.")) return true;
+  return is_struct && !extension.ends_with("variant");
+}
+
 std::optional<ArrowFormat> ParseArrowFormat(const ArrowSchema& schema) {
   const std::string_view format = schema.format;
   for (const PlainFormat& plain : kPlainFormats) {
@@ -101,7 +111,8 @@ std::optional<ArrowFormat> ParseArrowFormat(const ArrowSchema& schema) {
   if (format.starts_with('t') && format.size() >= 3) return ParseTemporal(format);
   if (int width = 0;
       format.starts_with("w:") && absl::SimpleAtoi(ToAbsl(format.substr(2)), &width)) {
-    return Fixed(width == 16 && IsUuid(schema.metadata) ? Type::kUuid : Type::FixedBinary(width));
+    const bool is_uuid = width == 16 && ExtensionName(schema) == "arrow.uuid";
+    return Fixed(is_uuid ? Type::kUuid : Type::FixedBinary(width));
   }
   return std::nullopt;
 }

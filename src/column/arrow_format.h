@@ -5,7 +5,9 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
+#include "lakecurve/base/export.h"
 #include "lakecurve/column/arrow_abi.h"
 #include "lakecurve/column/view.h"
 
@@ -16,6 +18,15 @@ struct ArrowFormat {
   ColumnStorage::Kind kind;
   int value_bytes;
 };
+
+inline constexpr std::string_view kExtensionNameKey = "ARROW:extension:name";
+
+// Empty if the field is of no extension type.
+std::string_view ExtensionName(const ArrowSchema& schema);
+
+// Whether an extension type's values are known to compare as what stores them does, or for a
+// struct, whether its members are the user's. DuckDB's HUGEINT, for one, is little-endian bytes.
+LAKECURVE_EXPORT bool SortsAsStored(std::string_view extension, bool is_struct);
 
 // What the schema's own format says, which for a dictionary is the type of its codes. Empty for
 // formats that a ColumnView cannot hold.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/equal_parts.h"
 #include "base/status.h"
 #include "column/block.h"
 #include "layout/cut_plan.h"
@@ -32,6 +33,17 @@ Layout CutSorted(SortedRows rows, const CutPlan& plan, std::pmr::memory_resource
 }
 
 }  // namespace
+
+uint64_t DefaultRowGroupRows(uint64_t row_count, uint32_t file_count) {
+  constexpr uint64_t kMostRows = 1 << 20;
+  constexpr uint64_t kFewestRows = 1 << 13;  // Below this, dictionaries and footers cost too much.
+  constexpr uint64_t kEnoughRowGroups = 32;
+  const uint64_t files = std::max(file_count, 1U);
+  const uint64_t groups_per_file =
+      std::min(internal::PartsNeeded(kEnoughRowGroups, files), row_count / files / kFewestRows);
+  if (groups_per_file <= 1) return kMostRows;
+  return std::min(internal::PartsNeeded(row_count, files * groups_per_file), kMostRows);
+}
 
 absl::StatusOr<Layout> LayOut(const KeySpec& spec, Batch batch, const LayoutOptions& options,
                               std::pmr::memory_resource* memory) {

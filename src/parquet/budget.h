@@ -1,4 +1,5 @@
-// Shares the memory budget among the phases of a rewrite. Nothing here affects what is written.
+// Shares the memory budget among the phases of a rewrite. Neither the budget nor the thread count
+// affects what is written.
 
 #ifndef LAKECURVE_SRC_PARQUET_BUDGET_H_
 #define LAKECURVE_SRC_PARQUET_BUDGET_H_

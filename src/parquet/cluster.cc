@@ -1,14 +1,15 @@
 #include "lakecurve/parquet/cluster.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/status.h"
 #include "parquet/engine.h"
 #include "parquet/file_source.h"
 #include "parquet/output_directory.h"
-#include "parquet/partitions.h"
 #include "parquet/paths.h"
+#include "parquet/range_labels.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -21,23 +22,21 @@ struct Partition {
   uint64_t row_count = 0;
   uint64_t stored_bytes = 0;
   uint64_t uncompressed_bytes = 0;
+  const RewritePlan* plan = nullptr;
   RewriteResult result;
 };
 
-std::vector<Partition> GroupByPartition(const parquet::Input& input,
-                                        const std::vector<bool>& chosen, const Survey& survey) {
-  std::vector<Partition> all(chosen.size());
+std::vector<Partition> GroupByPartition(const parquet::Input& input, const Survey& survey) {
+  std::vector<Partition> partitions;
+  for (const std::string& directory : input.partition_directories()) {
+    partitions.push_back({directory});
+  }
   for (const RowGroupInfo& info : survey.row_groups) {
-    Partition& partition = all[input.files()[info.file].partition];
+    Partition& partition = partitions[input.files()[info.file].partition];
     partition.row_groups.push_back(info);
     partition.row_count += info.row_count;
     partition.stored_bytes += info.compressed_bytes;
     partition.uncompressed_bytes += info.uncompressed_bytes;
-  }
-  std::vector<Partition> partitions;
-  for (size_t i = 0; i < all.size(); ++i) {
-    all[i].directory = input.partition_directories()[i];
-    if (chosen[i]) partitions.push_back(std::move(all[i]));
   }
   return partitions;
 }
@@ -63,21 +62,20 @@ absl::Status DropPartitionColumns(const parquet::Input& input, const TableSchema
 }
 
 // Small partitions are rewritten side by side, and the others in turn, each with all the memory.
-absl::Status RewritePartitions(const parquet::Input& input, const RewritePlan& plan,
-                               const std::string& directory, std::span<Partition> partitions,
-                               Job& job) {
-  const auto rewrite = [&](Partition& partition, uint64_t memory_bytes) -> absl::Status {
-    const FileSource source(input, plan.format.schema(), partition.row_groups);
+absl::Status RewritePartitions(const parquet::Input& input, const Survey& survey,
+                               uint64_t memory_bytes, const std::string& directory,
+                               std::span<Partition> partitions, Job& job) {
+  const auto rewrite = [&](Partition& partition, uint64_t share_bytes) -> absl::Status {
+    const FileSource source(input, survey, partition.row_groups);
     const RewriteTask task{source,
                            partition.stored_bytes,
                            {input.filesystem(), JoinPath(directory, partition.directory)},
-                           memory_bytes,
+                           share_bytes,
                            /*writes_empty_file=*/true};
-    LAKECURVE_ASSIGN_OR_RETURN(partition.result, RunRewrite(plan, task, job));
+    LAKECURVE_ASSIGN_OR_RETURN(partition.result, RunRewrite(*partition.plan, task, job));
     if (partitions.size() > 1) partition.result.key.reset();
     return absl::OkStatus();
   };
-  const uint64_t memory_bytes = plan.options.resources.memory_bytes;
   const size_t lanes = std::min(job.threads(), kMaxOpenFiles / 2);
   std::vector<Partition*> small;
   uint64_t small_rows = 0;
@@ -111,24 +109,34 @@ void Absorb(Partition& partition, RewriteResult& total) {
   }
 }
 
-absl::Status ClusterFiles(const parquet::Input& input, const parquet::ClusterOptions& options,
-                          OutputDirectory& output, Job& job, RewriteResult& result) {
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<bool> chosen,
-                             ChoosePartitions(input, options.where));
-  LAKECURVE_ASSIGN_OR_RETURN(const Survey survey, SurveyFiles(input, chosen, job));
+// Writes the `chosen` partitions, in the schema of all of `input`.
+absl::Status ClusterFiles(const parquet::Input& input, std::span<const std::string> chosen,
+                          const parquet::ClusterOptions& options, OutputDirectory& output, Job& job,
+                          RewriteResult& result) {
+  LAKECURVE_ASSIGN_OR_RETURN(Survey survey, SurveyFiles(input, job));
+  LAKECURVE_RETURN_IF_ERROR(StoreRangeLabels(survey));
   LAKECURVE_RETURN_IF_ERROR(survey.schema.CheckAll());
-  LAKECURVE_ASSIGN_OR_RETURN(
-      const FooterKeys keys,
-      MergeFooterKeys(survey.kinds, survey.schema.parquet(), result.warnings));
+  LAKECURVE_ASSIGN_OR_RETURN(InputTraits traits,
+                             TraitsOfFiles(input, survey, job, result.warnings));
   parquet::RewriteOptions rewrite = options.rewrite;
   LAKECURVE_RETURN_IF_ERROR(
       DropPartitionColumns(input, survey.schema, rewrite.spec, result.warnings));
   LAKECURVE_ASSIGN_OR_RETURN(const RewritePlan plan,
-                             RewritePlan::Make(survey.schema, keys, survey.codecs, rewrite));
-  std::vector<Partition> partitions = GroupByPartition(input, chosen, survey);
+                             RewritePlan::Make(survey.schema, traits, rewrite));
+  DropLongLists(traits.categories);
+  LAKECURVE_ASSIGN_OR_RETURN(const RewritePlan later_plan,
+                             RewritePlan::Make(survey.schema, traits, rewrite));
+  std::vector<Partition> partitions = GroupByPartition(input, survey);
+  for (Partition& partition : partitions) {
+    partition.plan = &partition == partitions.data() ? &plan : &later_plan;
+  }
+  const std::set<std::string> wanted(chosen.begin(), chosen.end());
+  std::erase_if(partitions,
+                [&](const Partition& each) { return !wanted.contains(each.directory); });
 
   LAKECURVE_RETURN_IF_ERROR(output.Begin());
-  LAKECURVE_RETURN_IF_ERROR(RewritePartitions(input, plan, output.staging(), partitions, job));
+  LAKECURVE_RETURN_IF_ERROR(RewritePartitions(input, survey, rewrite.resources.memory_bytes,
+                                              output.staging(), partitions, job));
   for (Partition& partition : partitions) Absorb(partition, result);
   return absl::OkStatus();
 }
@@ -139,7 +147,7 @@ absl::StatusOr<RewriteResult> Publish(OutputDirectory& output, const std::string
     LAKECURVE_RETURN_IF_ERROR(
         resources.progress({"finishing", result.row_count, result.row_count}));
   }
-  LAKECURVE_RETURN_IF_ERROR(output.Commit());
+  LAKECURVE_RETURN_IF_ERROR(output.Commit(result.files));
   for (parquet::WrittenFile& file : result.files) {
     file.path = JoinPath(directory, file.path.substr(output.staging().size() + 1));
   }
@@ -157,10 +165,16 @@ absl::StatusOr<RewriteResult> Cluster(const Input& input, const std::string& dir
   // Files too, since a link inside the input may lead into the output.
   std::vector<std::string> inputs(input.roots().begin(), input.roots().end());
   for (const InputFile& file : input.files()) inputs.push_back(file.path);
+  LAKECURVE_ASSIGN_OR_RETURN(const Input chosen,
+                             input.Where({options.where, options.dialect, options.time_zone}));
+  if (!options.where.empty()) output.ReplaceOnly(chosen.partition_directories());
   LAKECURVE_RETURN_IF_ERROR(output.Check(inputs));
+  // New files must have the columns and categories of those that stay, which came from all.
+  LAKECURVE_ASSIGN_OR_RETURN(const auto kept, output.FilesToKeep());
   RewriteResult result;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(options.rewrite.resources, [&](internal::Job& job) {
-    return internal::ClusterFiles(input, options, output, job, result);
+    return internal::ClusterFiles(kept.empty() ? chosen : input, chosen.partition_directories(),
+                                  options, output, job, result);
   }));
   return internal::Publish(output, directory, options.rewrite.resources, std::move(result));
 }

@@ -20,8 +20,7 @@
 namespace lakecurve::internal {
 namespace {
 
-// The default row group, by its size in memory.
-constexpr uint64_t kRowGroupRows = 1 << 20;
+// The most that a row group takes in memory by default.
 constexpr double kRowGroupBytes = 64 << 20;
 
 // A write that misses the target size is repeated with what it measured.
@@ -127,20 +126,34 @@ class Rewriter {
 
   // By what is known so far.
   LayoutOptions Layout() const {
-    LayoutOptions layout{.file_count = file_count_, .max_row_group_rows = options_.row_group_rows};
+    LayoutOptions layout{.file_count = file_count_};
     if (file_count_ == 0) {
       layout.file_count = target_.FileCount(stored_row_bytes_ * row_count_, row_count_);
     }
-    if (options_.row_group_rows == 0) {
-      layout.max_row_group_rows = static_cast<uint64_t>(
-          std::clamp<double>(kRowGroupBytes / (row_bytes_ + 1), 1, kRowGroupRows));
-    }
+    layout.max_row_group_rows = MaxRowGroupRows(layout.file_count);
     if (options_.key && plan_.spec.order == Order::kTiles) {
       layout.row_groups_per_file = plan_.spec.tiles.row_groups_per_file;
     }
     layout.size_tolerance =
         options_.size_tolerance.value_or(DefaultSizeTolerance(plan_.spec.order));
     return layout;
+  }
+
+  bool has_row_group_limit() const {
+    return options_.row_group_rows > 0 || options_.row_group_bytes > 0;
+  }
+
+  uint64_t MaxRowGroupRows(uint32_t file_count) const {
+    constexpr double kMostRows = 1U << 31;
+    double rows = options_.row_group_rows > 0 ? options_.row_group_rows : kMostRows;
+    if (!has_row_group_limit()) {
+      // Rows that have no order gain nothing from small row groups.
+      rows = std::min<double>(DefaultRowGroupRows(has_key() ? row_count_ : 0, file_count),
+                              kRowGroupBytes / (row_bytes_ + 1));
+    } else if (options_.row_group_bytes > 0 && stored_row_bytes_ > 0) {
+      rows = std::min(rows, options_.row_group_bytes / stored_row_bytes_);
+    }
+    return static_cast<uint64_t>(std::max(rows, 1.0));
   }
 
   CutCandidates Candidates() const {
@@ -292,7 +305,10 @@ class Rewriter {
     constexpr uint64_t kMaxTrials = 16;
     constexpr uint64_t kMinTrialRows = 1 << 15;
     const double guess = stored_row_bytes_ * row_count_;
-    if (guess < 0.75 * options_.target_file_bytes) return Scaled(guess / rows_.profile.bytes());
+    const bool fills_row_groups = options_.row_group_bytes > 0 && guess > options_.row_group_bytes;
+    if (guess < 0.75 * options_.target_file_bytes && !fills_row_groups) {
+      return Scaled(guess / rows_.profile.bytes());
+    }
 
     const LayoutOptions layout = Layout();
     const uint64_t spare_rows = std::max(row_count_ / 16, kMinTrialRows);
@@ -314,7 +330,7 @@ class Rewriter {
   }
 
   absl::Status Write(CutPositions cuts) {
-    if (options_.row_group_rows == 0) LimitRowGroupBytes(rows_.profile, 2 * kRowGroupBytes, cuts);
+    if (!has_row_group_limit()) LimitRowGroupBytes(rows_.profile, 2 * kRowGroupBytes, cuts);
     job_.StartStage("writing", row_count_);
     LAKECURVE_ASSIGN_OR_RETURN(result_.files,
                                output_.Write(MakeWritePass(cuts.file_ends.size()), cuts));

@@ -26,8 +26,7 @@ namespace lakecurve::internal {
 
 // Options that have been checked against a schema. Borrows both.
 struct RewritePlan {
-  static absl::StatusOr<RewritePlan> Make(const TableSchema& schema, const FooterKeys& footer_keys,
-                                          const Codecs& input_codecs,
+  static absl::StatusOr<RewritePlan> Make(const TableSchema& schema, const InputTraits& input,
                                           const parquet::RewriteOptions& options);
 
   const parquet::RewriteOptions& options;
@@ -50,7 +49,7 @@ absl::StatusOr<parquet::RewriteResult> RunRewrite(const RewritePlan& plan, const
 // Rewrite(), with the choice of an empty file.
 absl::StatusOr<parquet::RewriteResult> RewriteBatches(const parquet::BatchSource& source,
                                                       const parquet::Destination& destination,
-                                                      const parquet::RewriteOptions& options,
+                                                      parquet::RewriteOptions options,
                                                       bool writes_empty_file);
 
 }  // namespace lakecurve::internal

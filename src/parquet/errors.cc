@@ -8,11 +8,18 @@
 
 namespace lakecurve::internal {
 
+absl::Status IoError(int error_number, const std::string& message) {
+  absl::Status status = absl::ErrnoToStatus(error_number, message);
+  const bool is_plain = absl::IsPermissionDenied(status) || absl::IsResourceExhausted(status) ||
+                        absl::IsAlreadyExists(status);
+  return is_plain ? status : absl::UnavailableError(status.message());
+}
+
 absl::Status FromArrow(const arrow::Status& status) {
   if (status.ok()) return absl::OkStatus();
   const std::string& message = status.message();
   if (const int error = arrow::internal::ErrnoFromStatus(status); error != 0) {
-    return absl::ErrnoToStatus(error, message);
+    return IoError(error, message);
   }
   if (status.IsCancelled()) return absl::CancelledError(message);
   if (status.IsOutOfMemory()) return absl::ResourceExhaustedError(message);

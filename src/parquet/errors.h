@@ -5,6 +5,7 @@
 
 #include <exception>
 #include <new>
+#include <string>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -14,6 +15,9 @@
 #include "lakecurve/base/export.h"
 
 namespace lakecurve::internal {
+
+// A failed system call. Its code is never one that stands for bad input, so callers may try again.
+absl::Status IoError(int error_number, const std::string& message);
 
 LAKECURVE_EXPORT absl::Status FromArrow(const arrow::Status& status);
 

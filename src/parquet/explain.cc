@@ -158,8 +158,7 @@ absl::StatusOr<Explanation> Explain(const Input& input, const Predicate& where,
     LAKECURVE_ASSIGN_OR_RETURN(const auto table, internal::FooterTable::Open(input, job));
     LAKECURVE_ASSIGN_OR_RETURN(
         const Filter filter,
-        Filter::Bind(where, table.fields(),
-                     {.table = options.table, .other_columns = table.OtherColumns()}));
+        table.Bind(where, {.table = options.table, .time_zone = options.time_zone}));
     LAKECURVE_ASSIGN_OR_RETURN(const Statistics partitions, table.Partitions());
     LAKECURVE_ASSIGN_OR_RETURN(Keep keep, MayMatch(filter, partitions));
     Explainer explainer(input, filter, std::move(keep));

@@ -5,6 +5,9 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "arrow/array/array_dict.h"
+#include "arrow/array/builder_binary.h"
+#include "arrow/array/util.h"
 #include "arrow/io/memory.h"
 #include "arrow/util/compression.h"
 #include "arrow/util/key_value_metadata.h"
@@ -25,6 +28,21 @@ constexpr double kBloomFalsePositives = 0.01;
 // Each leaf buffers a page and a dictionary, so wide tables get smaller ones.
 int64_t PageBytes(const TableSchema& schema) {
   return std::clamp((16 << 20) / std::max(schema.leaf_count(), 1), 32 << 10, 1 << 20);
+}
+
+// All that a reader can notice and no option sets, since Arrow's defaults change between releases.
+void StateProperties(pq::WriterProperties::Builder& builder) {
+  builder.version(pq::ParquetVersion::PARQUET_2_6);
+  // Version 2 pages run-length encode booleans, which Iceberg's vectorised reader cannot read.
+  builder.data_page_version(pq::ParquetDataPageVersion::V1);
+  builder.enable_dictionary();
+  builder.encoding(pq::Encoding::PLAIN);  // Where a dictionary does not pay.
+  builder.enable_statistics()->max_statistics_size(4096)->enable_write_page_index();
+  builder.set_size_statistics_level(pq::SizeStatisticsLevel::PageAndColumnChunk);
+  builder.max_rows_per_page(20'000)->write_batch_size(1024)->disable_content_defined_chunking();
+  builder.set_sorting_columns({});
+  // Readers work around a writer's faults by its name and version, so those stay Arrow's.
+  builder.created_by(Cat(pq::DEFAULT_CREATED_BY, kOurBuild));
 }
 
 absl::StatusOr<pq::Compression::type> ParseCodec(const std::string& name) {
@@ -52,15 +70,15 @@ absl::Status CheckCodec(pq::Compression::type codec, std::optional<int> level) {
   return absl::OkStatus();
 }
 
-absl::Status SetCodecs(const TableSchema& schema, const Codecs& input_codecs,
+absl::Status SetCodecs(const TableSchema& schema, const InputTraits& input,
                        const parquet::RewriteOptions& options,
                        pq::WriterProperties::Builder& builder) {
   for (const int leaf : schema.all_leaves()) {
     pq::Compression::type codec = pq::Compression::SNAPPY;
     if (!options.codec.empty()) {
       LAKECURVE_ASSIGN_OR_RETURN(codec, ParseCodec(options.codec));
-    } else if (const auto found = input_codecs.find(LeafName(schema.leaf(leaf)));
-               found != input_codecs.end()) {
+    } else if (const auto found = input.codecs.find(MatchingPath(schema.leaf(leaf)));
+               found != input.codecs.end()) {
       codec = found->second;
     }
     LAKECURVE_RETURN_IF_ERROR(CheckCodec(codec, options.codec_level));
@@ -134,9 +152,7 @@ parquet::WrittenFile Describe(const pq::FileMetaData& footer, std::span<const Le
 
 }  // namespace
 
-absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema,
-                                            const FooterKeys& footer_keys,
-                                            const Codecs& input_codecs,
+absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema, const InputTraits& input,
                                             const parquet::RewriteOptions& options) {
   if (schema.leaf_count() == 0) return Invalid("the table has no columns");
   LAKECURVE_RETURN_IF_ERROR(schema.CheckAll());
@@ -144,27 +160,73 @@ absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema,
   FileFormat format;
   format.schema_ = &schema;
   format.collect_statistics_ = options.collect_statistics;
+  format.dictionary_bytes_ = PageBytes(schema);
+  LAKECURVE_RETURN_IF_ERROR(format.AddBloomLeaves(input, options));
+  LAKECURVE_RETURN_IF_ERROR(format.AddSeeds(input.categories));
+
+  pq::WriterProperties::Builder builder;
+  StateProperties(builder);
+  builder.data_pagesize(PageBytes(schema))->dictionary_pagesize_limit(format.dictionary_bytes_);
+  options.page_checksums.value_or(input.has_page_checksums) ? builder.enable_page_checksum()
+                                                            : builder.disable_page_checksum();
+  LAKECURVE_RETURN_IF_ERROR(SetCodecs(schema, input, options, builder));
+  format.properties_ = builder.build();
+
+  auto keys = std::make_shared<arrow::KeyValueMetadata>();
+  for (const auto& [key, value] : input.footer_keys) keys->Append(key, value);
+  if (!input.footer_keys.empty()) format.footer_keys_ = std::move(keys);
+  LAKECURVE_RETURN_IF_ERROR(WithContext("the schema cannot be written",
+                                        Catching([&] { return format.CheckWritable(); })));
+  return format;
+}
+
+absl::Status FileFormat::AddBloomLeaves(const InputTraits& input,
+                                        const parquet::RewriteOptions& options) {
   for (const std::string& name : options.bloom_columns) {
-    const absl::StatusOr<LeafField> found = schema.Find(name);
+    const absl::StatusOr<LeafField> found = schema_->Find(name);
     LAKECURVE_RETURN_IF_ERROR(WithContext("Bloom filter", found.status()));
     if (found->field.type == Type::kBool) {
       return Invalid("column ", found->field.name, " is a bool, which takes no Bloom filter");
     }
-    format.bloom_leaves_.push_back(found->leaf);
+    bloom_leaves_.push_back(found->leaf);
   }
+  if (!bloom_leaves_.empty() || !options.keep_bloom_filters) return absl::OkStatus();
+  for (const int leaf : schema_->all_leaves()) {
+    const bool is_bool = schema_->leaf(leaf).physical_type() == pq::Type::BOOLEAN;
+    if (!is_bool && input.bloom_leaves.contains(MatchingPath(schema_->leaf(leaf)))) {
+      bloom_leaves_.push_back(leaf);
+    }
+  }
+  return absl::OkStatus();
+}
 
-  pq::WriterProperties::Builder builder;
-  builder.enable_statistics()->enable_write_page_index();
-  builder.data_pagesize(PageBytes(schema))->dictionary_pagesize_limit(PageBytes(schema));
-  LAKECURVE_RETURN_IF_ERROR(SetCodecs(schema, input_codecs, options, builder));
-  format.properties_ = builder.build();
+absl::Status FileFormat::AddSeeds(const CategoryColumns& columns) {
+  for (const auto& [leaf, column] : columns) {
+    const Categories& categories = column.categories;
+    if (categories.values().empty()) continue;
+    arrow::BinaryBuilder builder;
+    LAKECURVE_RETURN_IF_ERROR(FromArrow(builder.AppendValues(categories.values())));
+    LAKECURVE_ASSIGN_OR_RETURN(const auto values, FromArrow(builder.Finish()));
+    LAKECURVE_ASSIGN_OR_RETURN(const auto codes, FromArrow(arrow::MakeEmptyArray(arrow::int32())));
+    seeds_.push_back({leaf,
+                      std::make_shared<arrow::DictionaryArray>(
+                          arrow::dictionary(codes->type(), values->type()), codes, values),
+                      column.is_for_every_row_group()});
+    dictionary_bytes_ = std::max<int64_t>(dictionary_bytes_, categories.bytes() + 1);
+  }
+  return absl::OkStatus();
+}
 
-  auto keys = std::make_shared<arrow::KeyValueMetadata>();
-  for (const auto& [key, value] : footer_keys) keys->Append(key, value);
-  if (!footer_keys.empty()) format.footer_keys_ = std::move(keys);
-  LAKECURVE_RETURN_IF_ERROR(WithContext("the schema cannot be written",
-                                        Catching([&] { return format.CheckWritable(); })));
-  return format;
+absl::Status FileFormat::SeedDictionaries(bool is_first, pq::RowGroupWriter& row_group) const {
+  for (const Seed& seed : seeds_) {
+    if (!is_first && !seed.is_for_every_row_group) continue;
+    const auto properties = pq::default_arrow_writer_properties();
+    pq::ArrowWriteContext context(arrow::default_memory_pool(), properties.get());
+    const int16_t no_levels[1] = {};
+    LAKECURVE_RETURN_IF_ERROR(FromArrow(row_group.column(seed.leaf)->WriteArrow(
+        no_levels, no_levels, 0, *seed.no_rows, &context, /*leaf_field_nullable=*/false)));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status FileFormat::CheckWritable() const {
@@ -180,8 +242,9 @@ std::shared_ptr<pq::WriterProperties> FileFormat::PropertiesFor(
   pq::WriterProperties::Builder builder(*properties_);
   for (const int leaf : nan_leaves) builder.disable_statistics(schema_->leaf(leaf).path());
   for (const int leaf : bloom_leaves_) {
-    builder.enable_bloom_filter(schema_->leaf(leaf).path(),
-                                {.ndv = max_row_group_rows, .fpp = kBloomFalsePositives});
+    builder.enable_bloom_filter(
+        schema_->leaf(leaf).path(),
+        {.ndv = max_row_group_rows, .fpp = kBloomFalsePositives, .fold = true});
   }
   return builder.build();
 }
@@ -193,6 +256,7 @@ absl::StatusOr<FileFormat> FileFormat::SuitedTo(SortedStream& rows, uint64_t row
       LeavesTooVariedForDictionary(rows, row_count, row_group_rows, PageBytes(*schema_)));
   pq::WriterProperties::Builder builder(*properties_);
   for (const int leaf : leaves) builder.disable_dictionary(schema_->leaf(leaf).path());
+  for (const Seed& seed : seeds_) builder.enable_dictionary(schema_->leaf(seed.leaf).path());
   FileFormat suited = *this;
   suited.properties_ = builder.build();
   return suited;
@@ -201,14 +265,14 @@ absl::StatusOr<FileFormat> FileFormat::SuitedTo(SortedStream& rows, uint64_t row
 uint64_t FileFormat::page_bytes() const { return 3 * PageBytes(*schema_) * schema_->leaf_count(); }
 
 std::vector<LeafWriter> FileFormat::MakeLeafWriters(std::span<const int> nan_leaves) const {
-  std::vector<std::optional<Field>> fields(schema_->leaf_count());
-  for (const auto& [leaf, field] : schema_->fields()) {
-    if (collect_statistics_ || field.type.is_float()) fields[leaf] = field;
-  }
   std::vector<LeafWriter> leaves;
   for (const int leaf : schema_->all_leaves()) {
-    leaves.emplace_back(schema_->leaf(leaf), fields[leaf],
-                        std::ranges::count(nan_leaves, leaf) > 0);
+    const pq::ColumnDescriptor& descriptor = schema_->leaf(leaf);
+    std::optional<Field> field;
+    if (const auto type = LeafType(descriptor); type && collect_statistics_) {
+      field = {LeafName(descriptor), *type};
+    }
+    leaves.emplace_back(descriptor, std::move(field), std::ranges::count(nan_leaves, leaf) > 0);
   }
   return leaves;
 }
@@ -229,13 +293,13 @@ absl::StatusOr<parquet::WrittenFile> FileFormat::Write(SortedStream& rows, uint6
           const auto writer = pq::ParquetFileWriter::Open(
               sink, RootOf(*schema_), PropertiesFor(max_rows, nan_leaves), footer_keys_);
           for (uint64_t next = begin; const uint64_t end : row_group_ends) {
+            pq::RowGroupWriter& row_group = *writer->AppendBufferedRowGroup();
+            LAKECURVE_RETURN_IF_ERROR(SeedDictionaries(/*is_first=*/next == 0, row_group));
             LAKECURVE_RETURN_IF_ERROR(WriteRowGroup(rows, std::exchange(next, end), end, horizon,
-                                                    leaves, *writer->AppendBufferedRowGroup(),
-                                                    job));
+                                                    leaves, row_group, job));
           }
           writer->Close();
           parquet::WrittenFile file = Describe(*writer->metadata(), leaves);
-          if (!collect_statistics_) file.columns.clear();
           LAKECURVE_ASSIGN_OR_RETURN(file.size_bytes, FromArrow(sink->Tell()));
           return file;
         });

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,21 +13,19 @@
 #include "absl/status/statusor.h"
 #include "arrow/io/type_fwd.h"
 #include "arrow/type_fwd.h"
-#include "arrow/util/type_fwd.h"
 #include "lakecurve/parquet/rewrite.h"
-#include "parquet/footer_keys.h"
+#include "parquet/input_traits.h"
 #include "parquet/job.h"
 #include "parquet/leaf_writer.h"
 #include "parquet/sorted_stream.h"
 #include "parquet/table_schema.h"
 
 namespace parquet {
+class RowGroupWriter;
 class WriterProperties;
 }  // namespace parquet
 
 namespace lakecurve::internal {
-
-using Codecs = std::map<std::string, arrow::Compression::type>;  // By leaf name.
 
 using OpenSink = std::function<absl::StatusOr<std::shared_ptr<arrow::io::OutputStream>>()>;
 
@@ -36,8 +33,7 @@ using OpenSink = std::function<absl::StatusOr<std::shared_ptr<arrow::io::OutputS
 class FileFormat {
  public:
   // Fails if the options are bad, or if the schema cannot be written exactly as it is.
-  static absl::StatusOr<FileFormat> Make(const TableSchema& schema, const FooterKeys& footer_keys,
-                                         const Codecs& input_codecs,
+  static absl::StatusOr<FileFormat> Make(const TableSchema& schema, const InputTraits& input,
                                          const parquet::RewriteOptions& options);
 
   // A copy with the encodings that suit these rows.
@@ -62,7 +58,18 @@ class FileFormat {
   const TableSchema& schema() const { return *schema_; }
 
  private:
+  // A leaf's categories, with which its dictionary starts.
+  struct Seed {
+    int leaf;
+    std::shared_ptr<arrow::Array> no_rows;  // A dictionary array.
+    bool is_for_every_row_group;
+  };
+
   FileFormat() = default;
+
+  absl::Status AddBloomLeaves(const InputTraits& input, const parquet::RewriteOptions& options);
+  absl::Status AddSeeds(const CategoryColumns& columns);
+  absl::Status SeedDictionaries(bool is_first, ::parquet::RowGroupWriter& row_group) const;
 
   std::shared_ptr<::parquet::WriterProperties> PropertiesFor(uint64_t max_row_group_rows,
                                                              std::span<const int> nan_leaves) const;
@@ -73,6 +80,8 @@ class FileFormat {
   std::shared_ptr<::parquet::WriterProperties> properties_;
   std::shared_ptr<const arrow::KeyValueMetadata> footer_keys_;
   std::vector<int> bloom_leaves_;
+  std::vector<Seed> seeds_;
+  int64_t dictionary_bytes_ = 0;  // The limit.
   bool collect_statistics_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "arrow/buffer.h"
 #include "arrow/filesystem/filesystem.h"
 #include "arrow/io/interfaces.h"
@@ -16,7 +17,7 @@
 #include "parquet/bloom_filter_reader.h"
 #include "parquet/chunk_statistics.h"
 #include "parquet/errors.h"
-#include "parquet/file_source.h"
+#include "parquet/footer/spark_metadata.h"
 #include "parquet/leaf_type.h"
 
 namespace lakecurve::internal {
@@ -76,6 +77,7 @@ absl::Status AddLeaf(const FooterStatistics& stored, const Field& field, int ind
   const auto append = [&](std::optional<std::string_view> bound, Column& column) {
     if (!bound || !AppendPlainValue(leaf, *bound, column)) column.AppendNulls(1);
   };
+  const bool is_ours = footer.metadata->created_by().ends_with(kOurBuild);
   Column min(field.type);
   Column max(field.type);
   std::vector<int64_t> null_counts;
@@ -86,7 +88,7 @@ absl::Status AddLeaf(const FooterStatistics& stored, const Field& field, int ind
     append(bounds.min, min);
     append(bounds.max, max);
     null_counts.push_back(TrustedNullCount(chunk, row_counts[i], leaf, writer));
-    nan_counts.push_back(chunk.nan_count);
+    nan_counts.push_back(is_ours && bounds.min ? 0 : chunk.nan_count);
   }
   return footer.row_groups.AddColumn(field, {min.view(), max.view(), null_counts, nan_counts});
 }
@@ -126,9 +128,11 @@ std::vector<std::string> PlainEncodings(const pq::ColumnDescriptor& leaf, Type t
   return {plain, plain.substr(1) + '\x80'};  // Both zeros.
 }
 
-bool ComparesAlike(Type partition, Type leaf) {
-  return partition == leaf ||
-         (partition == Type::kInt64 && (leaf.is_signed_integer() || leaf.is_unsigned_integer()));
+// Whether Spark takes the leaf for instants, though Arrow and DuckDB see no zone in it.
+bool MayHoldInstants(const pq::ColumnDescriptor& leaf, Type type) {
+  const pq::LogicalType& logical = *leaf.logical_type();
+  return logical.is_timestamp() && !type.has_zone() &&
+         static_cast<const pq::TimestampLogicalType&>(logical).is_adjusted_to_utc();
 }
 
 }  // namespace
@@ -155,35 +159,61 @@ bool Footer::MayHold(size_t row_group, const Field& field, const ColumnView& val
 }
 
 absl::StatusOr<FooterTable> FooterTable::Open(const parquet::Input& input, Job& job) {
-  LAKECURVE_ASSIGN_OR_RETURN(Survey survey, SurveyFiles(input, {}, job));
-  return FooterTable(input, std::move(survey.schema));
+  LAKECURVE_ASSIGN_OR_RETURN(Survey survey, SurveyFiles(input, job));
+  return FooterTable(input, std::move(survey));
 }
 
-FooterTable::FooterTable(const parquet::Input& input, TableSchema schema)
-    : input_(&input), schema_(std::move(schema)) {
-  for (const LeafField& leaf : schema_.fields()) fields_.push_back(leaf.field);
-  for (const Field& field : input.partition_fields()) {
-    const auto stored = std::ranges::find(fields_, field.name, &Field::name);
-    if (stored == fields_.end()) {
-      fields_.push_back(field);
-    } else if (ComparesAlike(field.type, stored->type)) {
-      *stored = field;
-    } else {
-      continue;
-    }
-    partition_fields_.push_back(field);
+FooterTable::FooterTable(const parquet::Input& input, Survey survey)
+    : input_(&input),
+      schema_(std::move(survey.schema)),
+      other_readings_(input.other_readings().begin(), input.other_readings().end()) {
+  const std::span<const Field> partitions = input.partition_fields();
+  for (const auto& [leaf, field] : schema_.fields()) {
+    const auto is_same = [&name = field.name](const Field& each) {
+      return absl::EqualsIgnoreCase(each.name, name);
+    };
+    if (std::ranges::any_of(partitions, is_same)) continue;
+    fields_.push_back(field);
+    leaves_.push_back({leaf, field});
+    if (!MayHoldInstants(schema_.leaf(leaf), field.type)) continue;
+    leaves_.push_back({leaf, {field.name + ":instant", Type::Timestamp(field.type.unit(), true)}});
+    other_readings_.push_back({field.name, leaves_.back().field});
   }
+  for (size_t i = 0; i < partitions.size(); ++i) {
+    fields_.push_back(partitions[i]);
+    partition_values_[partitions[i].name] = input.partition_values()[i].view();
+  }
+  for (size_t i = 0; i < input.other_readings().size(); ++i) {
+    partition_values_[input.other_readings()[i].field.name] = input.other_values()[i].view();
+  }
+  for (const FileKind& kind : survey.kinds) {
+    for (const auto& path : CollatedColumns(kind)) collated_.insert(JoinColumnName(path));
+  }
+}
+
+absl::StatusOr<Filter> FooterTable::Bind(const Predicate& predicate, BindOptions options) const {
+  options.other_columns = OtherColumns();
+  options.other_readings = other_readings_;
+  std::vector<Field> fields;
+  for (const Field& field : fields_) {
+    collated_.contains(field.name) ? options.other_columns.push_back(field.name)
+                                   : fields.push_back(field);
+  }
+  return Filter::Bind(predicate, fields, options);
 }
 
 std::vector<std::string> FooterTable::OtherColumns() const {
   std::vector<std::string> names;
   for (int i = 0; i < schema_.leaf_count(); ++i) {
-    if (LeafType(schema_.leaf(i))) continue;
+    const OpaqueColumn* opaque = schema_.OpaqueOf(i);
+    if (opaque == nullptr && LeafType(schema_.leaf(i))) continue;
     const pq::schema::Node* outermost = schema_.leaf(i).schema_node().get();
     for (const pq::schema::Node* node = outermost; node->parent(); node = node->parent()) {
       if (node->is_repeated() || node->logical_type()->is_nested()) outermost = node;
     }
-    std::string name = JoinColumnName(outermost->path()->ToDotVector());
+    std::vector<std::string> path = outermost->path()->ToDotVector();
+    if (opaque != nullptr) path.resize(std::min(path.size(), opaque->path.size()));
+    std::string name = JoinColumnName(path);
     if (names.empty() || names.back() != name) names.push_back(std::move(name));
   }
   return names;
@@ -208,8 +238,8 @@ bool FooterTable::CanHaveBounds(const Field& field) const {
 
 absl::StatusOr<Statistics> FooterTable::Partitions() const {
   Statistics partitions(std::vector(input_->partition_directories().size(), kUnknownCount));
-  for (const Field& field : partition_fields_) {
-    LAKECURVE_RETURN_IF_ERROR(partitions.AddConstantColumn(field.name, PartitionValues(field)));
+  for (const auto& [name, values] : partition_values_) {
+    LAKECURVE_RETURN_IF_ERROR(partitions.AddConstantColumn(name, values));
   }
   return partitions;
 }
@@ -256,22 +286,18 @@ absl::StatusOr<Footer> FooterTable::Read(size_t file, std::span<const Field> fie
   for (auto next = located.begin(); const Field& field : fields) {
     const bool is_leaf = LeafOf(field) != nullptr;
     footer.leaves.push_back(is_leaf ? *next++ : -1);
-    LAKECURVE_RETURN_IF_ERROR(is_leaf ? AddLeaf(stored, field, footer.leaves.back(), footer)
-                                      : footer.row_groups.AddConstantColumn(
-                                            field.name, PartitionValues(field).Select(partition)));
+    LAKECURVE_RETURN_IF_ERROR(
+        is_leaf ? AddLeaf(stored, field, footer.leaves.back(), footer)
+                : footer.row_groups.AddConstantColumn(
+                      field.name, partition_values_.at(field.name).Select(partition)));
   }
   footer.file = footer.row_groups.Merge({&count, 1});
   return footer;
 }
 
 const LeafField* FooterTable::LeafOf(const Field& field) const {
-  if (std::ranges::count(partition_fields_, field) > 0) return nullptr;
-  return &*std::ranges::find(schema_.fields(), field, &LeafField::field);
-}
-
-ColumnView FooterTable::PartitionValues(const Field& field) const {
-  const std::span<const Field> fields = input_->partition_fields();
-  return input_->partition_values()[std::ranges::find(fields, field) - fields.begin()].view();
+  const auto found = std::ranges::find(leaves_, field, &LeafField::field);
+  return found == leaves_.end() ? nullptr : &*found;
 }
 
 }  // namespace lakecurve::internal

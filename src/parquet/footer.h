@@ -5,7 +5,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,7 +16,9 @@
 #include "absl/status/statusor.h"
 #include "arrow/io/type_fwd.h"
 #include "lakecurve/parquet/input.h"
+#include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/statistics.h"
+#include "parquet/file_source.h"
 #include "parquet/job.h"
 #include "parquet/metadata.h"
 #include "parquet/table_schema.h"
@@ -41,11 +45,11 @@ class FooterTable {
   static absl::StatusOr<FooterTable> Open(const parquet::Input& input, Job& job);
 
   // The leaves that can be read as values, and the partition columns. Where the files store a
-  // partition column too, the partition stands for both if their values compare alike.
+  // partition column too, the partition stands for both, as it does in every engine.
   std::span<const Field> fields() const { return fields_; }
 
-  // The names of the leaves that are no fields, and of the lists and maps around them.
-  std::vector<std::string> OtherColumns() const;
+  // Binds to every reading of the columns. Sets the columns and readings of `options` itself.
+  absl::StatusOr<Filter> Bind(const Predicate& predicate, BindOptions options) const;
 
   // The field that a user means by `name`. Explains lists, maps and structs.
   absl::StatusOr<Field> Find(const std::string& name) const;
@@ -56,7 +60,7 @@ class FooterTable {
   // False for INT96 and geometry, whose bounds no footer gives.
   bool CanHaveBounds(const Field& field) const;
 
-  // A container for each partition, with the partition columns among fields().
+  // A container for each partition, with every reading of the partition columns.
   absl::StatusOr<Statistics> Partitions() const;
 
   // Reads what each footer says of `fields`, and calls `visit` on the job's threads.
@@ -64,17 +68,22 @@ class FooterTable {
                              absl::FunctionRef<absl::Status(size_t file, Footer&)> visit) const;
 
  private:
-  FooterTable(const parquet::Input& input, TableSchema schema);
+  FooterTable(const parquet::Input& input, Survey survey);
 
+  // The names of the leaves that are no fields, and of the lists and maps around them.
+  std::vector<std::string> OtherColumns() const;
   absl::StatusOr<Footer> Read(size_t file, std::span<const Field> fields) const;
   // Null for a partition column.
   const LeafField* LeafOf(const Field& field) const;
-  ColumnView PartitionValues(const Field& field) const;
 
   const parquet::Input* input_;
   TableSchema schema_;
   std::vector<Field> fields_;
-  std::vector<Field> partition_fields_;  // Those among fields_.
+  std::vector<OtherReading> other_readings_;
+  std::set<std::string> collated_;
+  // Of fields_ and other_readings_. Each is in one of these.
+  std::vector<LeafField> leaves_;
+  std::map<std::string, ColumnView> partition_values_;
 };
 
 }  // namespace lakecurve::internal

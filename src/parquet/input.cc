@@ -2,81 +2,31 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "absl/time/civil_time.h"
 #include "arrow/filesystem/filesystem.h"
 #include "base/status.h"
 #include "parquet/errors.h"
+#include "parquet/hive.h"
 #include "parquet/paths.h"
+#include "parquet/table_formats.h"
 
 namespace lakecurve::internal {
 namespace {
 
 using arrow::fs::FileInfo;
 using arrow::fs::FileSystem;
-using PartitionValue = std::optional<std::string>;
 
 constexpr int kMaxDirectoryDepth = 100;
 
-absl::StatusOr<std::vector<FileInfo>> List(FileSystem& filesystem, const std::string& directory) {
-  arrow::fs::FileSelector selector;
-  selector.base_dir = directory;
-  LAKECURVE_ASSIGN_OR_RETURN(std::vector<FileInfo> entries,
-                             FromArrow(filesystem.GetFileInfo(selector)));
-  std::ranges::sort(entries, FileInfo::ByPath());
-  return entries;
-}
-
-bool IsDirectory(FileSystem& filesystem, const std::string& path) {
-  const arrow::Result<FileInfo> info = filesystem.GetFileInfo(path);
-  return info.ok() && info->IsDirectory();
-}
-
-bool IsIcebergTable(FileSystem& filesystem, const std::string& directory) {
-  const std::string metadata = JoinPath(directory, "metadata");
-  if (!IsDirectory(filesystem, metadata)) return false;
-  const absl::StatusOr<std::vector<FileInfo>> entries = List(filesystem, metadata);
-  return entries.ok() && std::ranges::any_of(*entries, [](const FileInfo& entry) {
-           return entry.base_name().find(".metadata.json") != std::string::npos;
-         });
-}
-
-absl::Status RefuseTable(FileSystem& filesystem, const std::string& directory) {
-  constexpr std::string_view kReason =
-      " table. Its directory holds superseded files, so it cannot be read as plain Parquet";
-  constexpr std::string_view kRemedy = "; use `lakecurve-table optimize` or lakecurve.optimize()";
-  if (IsDirectory(filesystem, JoinPath(directory, "_delta_log"))) {
-    return Invalid(directory, " is a Delta", kReason, kRemedy);
-  }
-  if (IsIcebergTable(filesystem, directory)) {
-    return Invalid(directory, " is an Iceberg", kReason, kRemedy);
-  }
-  if (IsDirectory(filesystem, JoinPath(directory, ".hoodie"))) {
-    return Invalid(directory, " is a Hudi", kReason);
-  }
-  return absl::OkStatus();
-}
-
-bool IsPartitionDirectory(std::string_view name) {
-  const size_t equals = name.find('=');
-  return equals != 0 && equals != std::string_view::npos;
-}
-
-// Table formats keep their files in partition directories, Iceberg's below one called "data".
-absl::Status RefuseEnclosingTable(FileSystem& filesystem, std::string_view directory) {
-  while (IsPartitionDirectory(BaseName(directory)) || BaseName(directory) == "data") {
-    directory = ParentPath(directory);
-    if (directory.empty()) break;
-    LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem, std::string(directory)));
-  }
-  return absl::OkStatus();
+// As in Spark, the directories of a partition column such as _day are not.
+bool IsHidden(const FileInfo& entry) {
+  const std::string name = entry.base_name();
+  return name.starts_with('.') ||
+         (name.starts_with('_') && !(entry.IsDirectory() && IsPartitionDirectory(name)));
 }
 
 struct FoundFile {
@@ -89,7 +39,9 @@ class Finder {
   explicit Finder(FileSystem& filesystem) : filesystem_(filesystem) {}
 
   absl::Status Add(const FileInfo& entry, std::vector<std::string> partition, int depth = 0) {
-    if (!seen_.insert(CanonicalPath(filesystem_, entry.path())).second) return absl::OkStatus();
+    const std::string canonical = CanonicalPath(filesystem_, entry.path());
+    if (!seen_.insert(canonical).second) return absl::OkStatus();
+    LAKECURVE_RETURN_IF_ERROR(CheckPlain(entry.IsDirectory() ? canonical : ParentPath(canonical)));
     if (!entry.IsDirectory()) {
       if (!entry.IsFile()) return Invalid(entry.path(), " is not a regular file");
       files_.push_back({entry, std::move(partition)});
@@ -98,11 +50,10 @@ class Finder {
     if (depth > kMaxDirectoryDepth) {
       return Invalid(entry.path(), " lies more than ", kMaxDirectoryDepth, " directories deep");
     }
-    LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem_, entry.path()));
     LAKECURVE_ASSIGN_OR_RETURN(const auto children, List(filesystem_, entry.path()));
     for (const FileInfo& child : children) {
       const std::string name = child.base_name();
-      if (name.starts_with('_') || name.starts_with('.')) continue;
+      if (IsHidden(child)) continue;
       std::vector<std::string> inner = partition;
       if (child.IsDirectory() && IsPartitionDirectory(name)) inner.push_back(name);
       LAKECURVE_RETURN_IF_ERROR(Add(child, std::move(inner), depth + 1));
@@ -113,7 +64,17 @@ class Finder {
   const std::vector<FoundFile>& files() const { return files_; }
 
  private:
+  // Like RefuseEnclosingTable, but asks about each directory once.
+  absl::Status CheckPlain(std::string_view directory) {
+    for (; !directory.empty() && plain_.emplace(directory).second;
+         directory = ParentPath(directory)) {
+      LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem_, std::string(directory)));
+    }
+    return absl::OkStatus();
+  }
+
   FileSystem& filesystem_;
+  std::set<std::string> plain_;
   std::set<std::string> seen_;
   std::vector<FoundFile> files_;
 };
@@ -135,6 +96,7 @@ absl::StatusOr<std::vector<FoundFile>> FindFiles(FileSystem& filesystem,
   std::vector<std::string> directories;
   for (const std::string& path : paths) {
     if (path.empty()) return Invalid("an input path is empty");
+    LAKECURVE_RETURN_IF_ERROR(CheckNotUri(path));
     LAKECURVE_ASSIGN_OR_RETURN(const FileInfo root, FromArrow(filesystem.GetFileInfo(path)));
     if (root.type() == arrow::fs::FileType::NotFound) {
       return absl::NotFoundError(Cat(path, ": no such file or directory"));
@@ -143,9 +105,6 @@ absl::StatusOr<std::vector<FoundFile>> FindFiles(FileSystem& filesystem,
     directories.push_back(CanonicalPath(
         filesystem,
         root.IsDirectory() ? path : JoinPath(ParentPath(path), IsLocal(filesystem) ? "." : "")));
-    if (root.IsDirectory()) {
-      LAKECURVE_RETURN_IF_ERROR(RefuseEnclosingTable(filesystem, directories.back()));
-    }
   }
   std::string_view common = directories.front();
   for (const std::string& directory : directories) {
@@ -162,76 +121,6 @@ absl::StatusOr<std::vector<FoundFile>> FindFiles(FileSystem& filesystem,
   return finder.files();
 }
 
-// Undoes Hive's %XX escapes. A percent sign that starts none stands for itself.
-std::string Unescape(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    int byte = 0;
-    if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
-        absl::ascii_isxdigit(text[i + 2]) &&
-        absl::SimpleHexAtoi(ToAbsl(text.substr(i + 1, 2)), &byte)) {
-      plain.push_back(static_cast<char>(byte));
-      i += 2;
-    } else {
-      plain.push_back(text[i]);
-    }
-  }
-  return plain;
-}
-
-struct Partition {
-  std::vector<std::string> names;
-  std::vector<PartitionValue> values;
-};
-
-Partition ParsePartition(std::span<const std::string> directories) {
-  Partition partition;
-  for (const std::string_view directory : directories) {
-    const size_t equals = directory.find('=');
-    partition.names.push_back(Unescape(directory.substr(0, equals)));
-    std::string value = Unescape(directory.substr(equals + 1));
-    partition.values.push_back(value == "__HIVE_DEFAULT_PARTITION__" ? PartitionValue()
-                                                                     : std::move(value));
-  }
-  return partition;
-}
-
-bool AppendParsed(const std::string& text, Column& column) {
-  if (column.type() == Type::kInt64) {
-    int64_t number = 0;
-    if (text.find_first_not_of("-0123456789") != std::string::npos) return false;
-    if (!absl::SimpleAtoi(text, &number)) return false;
-    column.Append(ColumnView::Fixed(Type::kInt64, &number, 1));
-  } else if (column.type() == Type::kDate32) {
-    absl::CivilDay day;
-    if (text.size() != 10 || !absl::ParseCivilTime(text, &day)) return false;
-    if (absl::FormatCivilTime(day) != text) return false;
-    const auto days = static_cast<int32_t>(day - absl::CivilDay(1970));
-    column.Append(ColumnView::Fixed(Type::kDate32, &days, 1));
-  } else {
-    const std::string_view views[] = {text};
-    column.Append(ColumnView::Of(views));
-  }
-  return true;
-}
-
-// The values as the first type that holds them all.
-Column TypedValues(std::span<const std::vector<PartitionValue>> partitions, size_t field) {
-  Column column;
-  for (const Type::Id type : {Type::kInt64, Type::kDate32, Type::kString}) {
-    column = Column(type);
-    for (const std::vector<PartitionValue>& values : partitions) {
-      if (!values[field].has_value()) {
-        column.AppendNulls(1);
-      } else if (!AppendParsed(*values[field], column)) {
-        break;
-      }
-    }
-    if (column.size() == partitions.size()) break;
-  }
-  return column;
-}
-
 }  // namespace
 }  // namespace lakecurve::internal
 
@@ -244,30 +133,79 @@ absl::StatusOr<Input> Input::Find(std::span<const std::string> paths, const Inpu
   input.roots_.assign(paths.begin(), paths.end());
   LAKECURVE_ASSIGN_OR_RETURN(const auto found, internal::FindFiles(*input.filesystem_, paths));
 
-  const std::vector<std::string> names = internal::ParsePartition(found.front().partition).names;
-  std::map<std::vector<internal::PartitionValue>, size_t> numbers;
-  std::vector<std::vector<internal::PartitionValue>> values;
+  const auto parse = [](const internal::FoundFile& file) {
+    return internal::HivePartition::Parse(absl::StrJoin(file.partition, "/"));
+  };
+  const std::vector<std::string> names = parse(found.front()).names;
+  std::map<internal::HivePartition, size_t> numbers;
+  std::vector<std::vector<internal::PartitionText>> texts(names.size());
   for (const internal::FoundFile& file : found) {
-    internal::Partition partition = internal::ParsePartition(file.partition);
+    const internal::HivePartition partition = parse(file);
     if (partition.names != names) {
       return internal::Invalid(file.info.path(), " is partitioned by (",
                                absl::StrJoin(partition.names, ", "), ") but ",
                                found.front().info.path(), " by (", absl::StrJoin(names, ", "), ")");
     }
-    const auto [number, is_new] = numbers.emplace(partition.values, values.size());
+    const auto [number, is_new] = numbers.emplace(partition, numbers.size());
     if (is_new) {
-      values.push_back(std::move(partition.values));
+      for (size_t i = 0; i < names.size(); ++i) texts[i].push_back(partition.values[i]);
       input.partition_directories_.push_back(absl::StrJoin(file.partition, "/"));
     }
     input.files_.push_back({.path = file.info.path(),
                             .size_bytes = static_cast<uint64_t>(file.info.size()),
                             .partition = number->second});
   }
+  std::vector<Column> other_values;
   for (size_t i = 0; i < names.size(); ++i) {
-    const Column& column = input.partition_values_.emplace_back(internal::TypedValues(values, i));
-    input.partition_fields_.push_back({JoinColumnName({&names[i], 1}), column.type()});
+    std::vector<Column> readings = internal::ReadingsOfPartitions(texts[i]);
+    const std::string name = JoinColumnName({&names[i], 1});
+    input.partition_fields_.push_back({name, readings[0].type()});
+    input.partition_values_.push_back(std::move(readings[0]));
+    for (size_t r = 1; r < readings.size(); ++r) {
+      // No column's name has a colon outside quotes.
+      input.other_readings_.push_back(
+          {name, {internal::Cat(name, ":text", r), readings[r].type()}});
+      other_values.push_back(std::move(readings[r]));
+    }
   }
+  std::ranges::move(other_values, std::back_inserter(input.partition_values_));
   return input;
+}
+
+absl::StatusOr<Input> Input::Where(const PartitionFilter& filter) const {
+  if (filter.sql.empty()) return *this;
+  if (partition_fields_.empty()) {
+    return internal::Invalid(
+        "a filter picks partitions, but the input has no Hive partition columns");
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(const Predicate predicate,
+                             Predicate::Parse(filter.sql, filter.dialect));
+  const absl::StatusOr<std::vector<uint8_t>> matches =
+      MatchPartitions(predicate, partition_fields_, ViewsOf(partition_values_),
+                      {.time_zone = filter.time_zone, .other_readings = other_readings_});
+  LAKECURVE_RETURN_IF_ERROR(
+      internal::WithContext("the filter may use only partition columns", matches.status()));
+
+  Input chosen = *this;
+  chosen.partition_directories_.clear();
+  std::vector<uint32_t> partitions;
+  for (uint32_t i = 0; i < matches->size(); ++i) {
+    if ((*matches)[i] == 0) continue;
+    partitions.push_back(i);
+    chosen.partition_directories_.push_back(partition_directories_[i]);
+  }
+  if (partitions.empty()) {
+    return absl::NotFoundError(internal::Cat("no partition matches ", filter.sql));
+  }
+  for (Column& column : chosen.partition_values_) {
+    column = Column::CopyOf(column.view().Select(partitions));
+  }
+  std::erase_if(chosen.files_,
+                [&](const InputFile& file) { return (*matches)[file.partition] == 0; });
+  for (InputFile& file : chosen.files_) {
+    file.partition = std::ranges::lower_bound(partitions, file.partition) - partitions.begin();
+  }
+  return chosen;
 }
 
 }  // namespace lakecurve::parquet

@@ -172,7 +172,28 @@ class NullReader final : public LeafReader {
   uint8_t depth_;
 };
 
+class SequenceReader final : public LeafReader {
+ public:
+  SequenceReader(int64_t first, int64_t step) : next_(first), step_(step) {}
+
+  void Read(size_t row_count, LeafBuffer& out) override {
+    char* slot = out.AppendSlots(row_count);
+    for (size_t i = 0; i < row_count; ++i, next_ += step_) {
+      std::memcpy(slot + i * sizeof(next_), &next_, sizeof(next_));
+    }
+    out.SetDepths(nullptr, row_count);
+  }
+
+ private:
+  uint64_t next_;  // Unsigned, since it may wrap after the last row.
+  uint64_t step_;
+};
+
 }  // namespace
+
+std::unique_ptr<LeafReader> LeafReader::OfSequence(int64_t first, int64_t step) {
+  return std::make_unique<SequenceReader>(first, step);
+}
 
 std::unique_ptr<LeafReader> LeafReader::Of(std::shared_ptr<pq::ColumnReader> chunk) {
   return VisitPhysicalType(chunk->type(),

@@ -4,6 +4,7 @@
 #define LAKECURVE_SRC_PARQUET_LEAF_READER_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include "parquet/leaf.h"
@@ -21,6 +22,8 @@ class LeafReader {
   static std::unique_ptr<LeafReader> Of(std::shared_ptr<::parquet::ColumnReader> chunk);
   // Stands in for a top-level column that a file lacks. REQUIRES: that column is optional.
   static std::unique_ptr<LeafReader> OfNulls(const ::parquet::ColumnDescriptor& leaf);
+  // Stands in for a column of int64 that counts from `first` by `step`.
+  static std::unique_ptr<LeafReader> OfSequence(int64_t first, int64_t step);
 
   virtual ~LeafReader() = default;
 

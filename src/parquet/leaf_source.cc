@@ -6,9 +6,6 @@
 
 #include "base/status.h"
 #include "parquet/errors.h"
-#include "parquet/file_reader.h"
-#include "parquet/leaf_reader.h"
-#include "parquet/table_schema.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -22,18 +19,15 @@ size_t CountedBytes(const LeafBatch& batch) {
 
 }  // namespace
 
-absl::Status BatchFiller::Read(::parquet::RowGroupReader& row_group, const TableSchema& schema,
-                               std::span<const int> leaves, std::span<const int> columns,
+absl::Status BatchFiller::Read(uint64_t row_count,
+                               absl::FunctionRef<std::unique_ptr<LeafReader>(size_t)> open,
                                std::string_view context) {
-  std::vector<std::unique_ptr<LeafReader>> readers(leaves.size());
-  for (size_t rows_left = row_group.metadata()->num_rows(); rows_left > 0;) {
+  std::vector<std::unique_ptr<LeafReader>> readers(batch_.leaves.size());
+  for (size_t rows_left = row_count; rows_left > 0;) {
     const size_t step = std::min(rows_left, NextStep());
     const absl::Status status = Catching([&] {
       for (size_t i = 0; i < readers.size(); ++i) {
-        if (readers[i] == nullptr) {
-          readers[i] = columns[i] < 0 ? LeafReader::OfNulls(schema.leaf(leaves[i]))
-                                      : LeafReader::Of(row_group.Column(columns[i]));
-        }
+        if (readers[i] == nullptr) readers[i] = open(i);
         readers[i]->Read(step, batch_.leaves[i]);
       }
       return absl::OkStatus();

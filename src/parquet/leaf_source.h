@@ -5,20 +5,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "parquet/leaf.h"
-
-namespace parquet {
-class RowGroupReader;
-}  // namespace parquet
+#include "parquet/leaf_reader.h"
 
 namespace lakecurve::internal {
-
-class TableSchema;
 
 // Collects the rows of a scan and passes them on in batches of bounded size.
 class BatchFiller {
@@ -27,10 +23,9 @@ class BatchFiller {
   BatchFiller(LeafBatch& batch, size_t max_bytes, absl::FunctionRef<absl::Status()> on_full)
       : batch_(batch), max_bytes_(max_bytes), on_full_(on_full) {}
 
-  // Reads a row group. Leaf leaves[i] of the schema is its column columns[i], or null if that is
-  // -1. Errors in the data start with `context`.
-  absl::Status Read(::parquet::RowGroupReader& row_group, const TableSchema& schema,
-                    std::span<const int> leaves, std::span<const int> columns,
+  // Reads rows into each of the batch's leaves from open(i). Errors in the data start with
+  // `context`.
+  absl::Status Read(uint64_t row_count, absl::FunctionRef<std::unique_ptr<LeafReader>(size_t)> open,
                     std::string_view context);
 
   // For a source that appends to the batch itself.

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "absl/numeric/int128.h"
+#include "base/bytes.h"
 #include "lakecurve/column/name.h"
+#include "prune/time_text.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -118,7 +121,68 @@ ColumnView ViewValues(pq::Type::type physical, Type type, const LeafRows& rows, 
   return ColumnView::Fixed(type, rows.values, rows.size);
 }
 
+// Rounds down and saturates, so that order is kept.
+ColumnView Rescaled(pq::Type::type physical, Type stored, Type wanted, const LeafRows& rows,
+                    Bytes& scratch) {
+  const int64_t from = NanosecondsPerUnit(stored);
+  const int64_t to = NanosecondsPerUnit(wanted);
+  return Converted(wanted, rows, scratch, [&](std::string_view value, size_t width, char* out) {
+    char micros[sizeof(int64_t)];
+    if (physical == pq::Type::INT96) Int96ToMicros(value, micros);
+    const int64_t count = physical == pq::Type::INT32
+                              ? Load<int32_t>(value.data())
+                              : Load<int64_t>(physical == pq::Type::INT96 ? micros : value.data());
+    const absl::int128 nanoseconds = absl::int128{count} * from;
+    const auto scaled = static_cast<int64_t>(std::clamp<absl::int128>(
+        nanoseconds / to - (nanoseconds % to < 0 ? 1 : 0), width == 4 ? INT32_MIN : INT64_MIN,
+        width == 4 ? INT32_MAX : INT64_MAX));
+    std::memcpy(out, &scaled, width);
+  });
+}
+
+bool IsMap(const pq::schema::Node* node) {
+  return node != nullptr && node->logical_type()->is_map() && !node->is_repeated();
+}
+
+// Whether the node is the middle one of a list's three levels. In the older form of two it is the
+// element itself, which for a struct of one member only these names show.
+bool WrapsElement(const pq::schema::Node* node) {
+  if (node == nullptr || node->parent() == nullptr || !node->parent()->logical_type()->is_list()) {
+    return false;
+  }
+  return node->is_group() && node->logical_type()->is_none() &&
+         static_cast<const pq::schema::GroupNode*>(node)->field_count() == 1 &&
+         node->name() != "array" && !node->name().ends_with("_tuple");
+}
+
 }  // namespace
+
+std::string MatchingName(const pq::schema::Node& node) {
+  const pq::schema::Node* parent = node.parent();
+  if (WrapsElement(&node)) return "list";
+  if (WrapsElement(parent)) return "element";
+  if (IsMap(parent)) return "key_value";
+  if (parent == nullptr || !IsMap(parent->parent())) return node.name();
+  return static_cast<const pq::schema::GroupNode*>(parent)->field(0).get() == &node ? "key"
+                                                                                    : "value";
+}
+
+std::string MatchingPath(const pq::ColumnDescriptor& leaf) {
+  std::vector<std::string> path;
+  for (const auto* node = leaf.schema_node().get(); node->parent() != nullptr;
+       node = node->parent()) {
+    path.insert(path.begin(), MatchingName(*node));
+  }
+  return JoinColumnName(path);
+}
+
+bool CanViewAs(Type stored, Type wanted) {
+  if (wanted.id() == Type::kDuration) return stored == Type::kInt64;
+  if (wanted == Type::kDate64) return stored == Type::kDate32;
+  const bool has_unit = wanted.id() == Type::kTime || wanted.id() == Type::kTimestamp;
+  return stored == wanted ||
+         (has_unit && stored.id() == wanted.id() && stored.has_zone() == wanted.has_zone());
+}
 
 std::string LeafName(const pq::ColumnDescriptor& leaf) {
   return JoinColumnName(leaf.path()->ToDotVector());
@@ -143,7 +207,11 @@ size_t RowWidth(const pq::ColumnDescriptor& leaf) {
 ColumnView ViewLeaf(const pq::ColumnDescriptor& leaf, Type type, const LeafBuffer& rows,
                     Bytes& scratch) {
   const LeafRows borrowed = rows.rows();
-  return ViewValues(leaf.physical_type(), type, borrowed, scratch).WithNullBytes(borrowed.depths);
+  const Type stored = *AnnotatedType(leaf);
+  const ColumnView values = stored == type || type.id() == Type::kDuration
+                                ? ViewValues(leaf.physical_type(), type, borrowed, scratch)
+                                : Rescaled(leaf.physical_type(), stored, type, borrowed, scratch);
+  return values.WithNullBytes(borrowed.depths);
 }
 
 bool AppendPlainValue(const pq::ColumnDescriptor& leaf, std::string_view plain, Column& column) {

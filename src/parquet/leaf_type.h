@@ -18,6 +18,11 @@ namespace lakecurve::internal {
 // The leaf's path, as JoinColumnName spells it.
 std::string LeafName(const ::parquet::ColumnDescriptor& leaf);
 
+// A node's name without the writer's choice of words inside a list or a map, such as "item" for
+// "element". Columns of different files are matched by these.
+std::string MatchingName(const ::parquet::schema::Node& node);
+std::string MatchingPath(const ::parquet::ColumnDescriptor& leaf);
+
 // What the leaf's values are read as. Nothing for a leaf in a list or map, an interval, or a
 // decimal of more than 76 digits. INT96 is a timestamp in microseconds, and geometry is binary.
 std::optional<Type> LeafType(const ::parquet::ColumnDescriptor& leaf);
@@ -28,8 +33,12 @@ size_t ValueWidth(const ::parquet::ColumnDescriptor& leaf);
 // The width of the leaf's rows in a LeafBuffer.
 size_t RowWidth(const ::parquet::ColumnDescriptor& leaf);
 
-// Shows a leaf's rows as values of its type. Most types need no copy; the rest go to `scratch`.
-// REQUIRES: type == LeafType(leaf).
+// Whether `wanted` is `stored` but for its unit. Parquet has no seconds, durations or date64, so a
+// key that was fitted in memory may want them.
+bool CanViewAs(Type stored, Type wanted);
+
+// Shows a leaf's rows as values of a type. Most types need no copy; the rest go to `scratch`.
+// REQUIRES: CanViewAs(LeafType(leaf), type).
 ColumnView ViewLeaf(const ::parquet::ColumnDescriptor& leaf, Type type, const LeafBuffer& rows,
                     Bytes& scratch);
 

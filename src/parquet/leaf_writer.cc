@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/status.h"
 #include "lakecurve/prune/statistics.h"
 #include "parquet/column_writer.h"
@@ -20,8 +22,21 @@ namespace pq = ::parquet;
 constexpr size_t kStepRows = 4096;
 constexpr size_t kStepBytes = 256 << 10;
 
+template <typename T>
+bool HasNan(const pq::ColumnDescriptor& leaf, std::span<const T> values) {
+  bool found = false;
+  if constexpr (std::is_floating_point_v<T>) {
+    for (const T value : values) found |= std::isnan(value);
+  } else if constexpr (std::is_same_v<T, pq::FLBA>) {
+    if (!leaf.logical_type()->is_float16()) return false;
+    for (const T value : values) found |= (Load<uint16_t>(value.ptr) & 0x7fff) > 0x7c00;
+  }
+  return found;
+}
+
+// This and the next say whether they wrote a NaN.
 template <typename DType>
-void WriteFlat(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<DType>& chunk) {
+bool WriteFlat(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<DType>& chunk) {
   using T = typename DType::c_type;
   const int16_t max_level = chunk.descr()->max_definition_level();
   std::array<int16_t, kStepRows> levels;
@@ -31,6 +46,7 @@ void WriteFlat(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<DType
     for (size_t i = 0; i < rows.size; ++i) levels[i] = max_level - rows.depths[i];
   }
   const T* values = reinterpret_cast<const T*>(rows.values);
+  size_t value_count = rows.size;
   if (kIsPointer<T> || rows.depths != nullptr) {
     scratch.Truncate(0);
     T* out = reinterpret_cast<T*>(scratch.Extend(rows.size * sizeof(T)));
@@ -39,12 +55,14 @@ void WriteFlat(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<DType
       *out = ValueOf<T>(rows.value(i));
       out += levels[i] == max_level;
     }
+    value_count = out - values;
   }
   chunk.WriteBatch(rows.size, levels.data(), nullptr, values);
+  return HasNan(*chunk.descr(), std::span(values, value_count));
 }
 
 template <typename DType>
-void WriteRepeated(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<DType>& chunk) {
+bool WriteRepeated(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<DType>& chunk) {
   using T = typename DType::c_type;
   const int16_t max_level = chunk.descr()->max_definition_level();
   const size_t width = ValueWidth(*chunk.descr());
@@ -68,6 +86,7 @@ void WriteRepeated(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<D
   }
   const auto* values = reinterpret_cast<const T*>(scratch.data());
   chunk.WriteBatch(definitions.size(), definitions.data(), repetitions.data(), values);
+  return HasNan(*chunk.descr(), std::span(values, scratch.size() / sizeof(T)));
 }
 
 }  // namespace
@@ -106,11 +125,8 @@ absl::Status LeafWriter::Flush(pq::ColumnWriter& chunk) {
   if (field_) LAKECURVE_RETURN_IF_ERROR(Summarize());
   VisitPhysicalType(leaf_.physical_type(), [&]<typename DType>(DType) {
     auto& typed = static_cast<pq::TypedColumnWriter<DType>&>(chunk);
-    if (leaf_.max_repetition_level() > 0) {
-      WriteRepeated(step_.rows(), scratch_, typed);
-    } else {
-      WriteFlat(step_.rows(), scratch_, typed);
-    }
+    has_nan_ |= leaf_.max_repetition_level() > 0 ? WriteRepeated(step_.rows(), scratch_, typed)
+                                                 : WriteFlat(step_.rows(), scratch_, typed);
   });
   step_.Clear();
   return absl::OkStatus();

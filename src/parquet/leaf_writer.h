@@ -33,7 +33,7 @@ class LeafWriter {
   // Call it before the chunk is closed.
   absl::Status Flush(::parquet::ColumnWriter& chunk);
 
-  bool has_unexpected_nan() const { return nan_count_ > 0 && !expects_nan_; }
+  bool has_unexpected_nan() const { return has_nan_ && !expects_nan_; }
 
   // Of all rows so far, without compressed_bytes.
   std::optional<parquet::WrittenColumn> Summary() const;
@@ -48,6 +48,7 @@ class LeafWriter {
 
   std::optional<Field> field_;
   bool expects_nan_;
+  bool has_nan_ = false;
   uint64_t null_count_ = 0;
   uint64_t nan_count_ = 0;
   Value min_;

@@ -17,9 +17,10 @@ namespace {
 // Pages are read one at a time, so that memory does not grow with the size of a row group.
 constexpr int64_t kReadBufferBytes = 32 << 10;
 
-std::string ReadPart(arrow::io::RandomAccessFile& file, int64_t offset, int64_t size) {
-  const arrow::Result<std::shared_ptr<arrow::Buffer>> bytes = file.ReadAt(offset, size);
-  return bytes.ok() ? (*bytes)->ToString() : "";
+absl::StatusOr<std::string> ReadPart(arrow::io::RandomAccessFile& file, int64_t offset,
+                                     int64_t size) {
+  LAKECURVE_ASSIGN_OR_RETURN(const auto bytes, FromArrow(file.ReadAt(offset, size)));
+  return bytes->ToString();
 }
 
 bool LooksLikeCsv(std::string_view path, std::string_view head) {
@@ -32,12 +33,15 @@ bool LooksLikeCsv(std::string_view path, std::string_view head) {
 // Says why the file has no readable footer.
 absl::Status Diagnose(const std::string& path, arrow::io::RandomAccessFile& file,
                       const absl::Status& error) {
-  const int64_t size = file.GetSize().ValueOr(0);
+  if (!absl::IsInvalidArgument(error)) return WithContext(Cat("cannot read ", path), error);
+  LAKECURVE_ASSIGN_OR_RETURN(const int64_t size, FromArrow(file.GetSize()));
   if (size == 0) return Invalid(path, " is empty, so it is not a Parquet file");
-  const std::string head = ReadPart(file, 0, std::min<int64_t>(size, 1024));
+  LAKECURVE_ASSIGN_OR_RETURN(const std::string head,
+                             ReadPart(file, 0, std::min<int64_t>(size, 1024)));
   if (head.starts_with("PARE")) return Invalid(path, " is encrypted, which is not supported");
   if (head.starts_with("PAR1")) {
-    if (size < 12 || ReadPart(file, size - 4, 4) != "PAR1") {
+    LAKECURVE_ASSIGN_OR_RETURN(const std::string tail, ReadPart(file, size - 4, 4));
+    if (size < 12 || tail != "PAR1") {
       return Invalid(path, " is truncated: it starts as a Parquet file but has no footer");
     }
     return Invalid(path, " has a damaged Parquet footer: ", error.message());

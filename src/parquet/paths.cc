@@ -3,13 +3,16 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "arrow/filesystem/localfs.h"
 #include "base/status.h"
+#include "parquet/errors.h"
 
 namespace lakecurve::internal {
 
@@ -18,6 +21,29 @@ std::shared_ptr<arrow::fs::FileSystem> OrLocal(std::shared_ptr<arrow::fs::FileSy
 }
 
 bool IsLocal(const arrow::fs::FileSystem& filesystem) { return filesystem.type_name() == "local"; }
+
+absl::Status CheckNotUri(std::string_view path) {
+  // Python's pathlib leaves only one of the slashes.
+  const std::string_view scheme = path.substr(0, path.find(":/"));
+  const bool is_uri =
+      scheme.size() < path.size() && !scheme.empty() && absl::ascii_isalpha(scheme[0]) &&
+      std::ranges::all_of(
+          scheme, [](char c) { return absl::ascii_isalnum(c) || c == '+' || c == '-'; });
+  if (is_uri) return Invalid(path, " is a URI, but only paths of this machine are supported");
+  if (!path.starts_with("~/")) return absl::OkStatus();
+  return Invalid("the ~ of ", path, " was not expanded; spell out the home directory");
+}
+
+absl::StatusOr<std::vector<arrow::fs::FileInfo>> List(arrow::fs::FileSystem& filesystem,
+                                                      const std::string& directory,
+                                                      bool recursive) {
+  arrow::fs::FileSelector selector;
+  selector.base_dir = directory;
+  selector.recursive = recursive;
+  LAKECURVE_ASSIGN_OR_RETURN(auto entries, FromArrow(filesystem.GetFileInfo(selector)));
+  std::ranges::sort(entries, arrow::fs::FileInfo::ByPath());
+  return entries;
+}
 
 std::string CanonicalPath(const arrow::fs::FileSystem& filesystem, const std::string& path) {
   std::string canonical = path;
@@ -55,7 +81,7 @@ absl::Status Sync(const arrow::fs::FileSystem& filesystem, const std::string& pa
   // EINVAL means that the filesystem cannot sync such a thing.
   const int error = file < 0 || (fsync(file) != 0 && errno != EINVAL) ? errno : 0;
   if (file >= 0) close(file);
-  return error == 0 ? absl::OkStatus() : absl::ErrnoToStatus(error, Cat("cannot sync ", path));
+  return error == 0 ? absl::OkStatus() : IoError(error, Cat("cannot sync ", path));
 }
 
 }  // namespace lakecurve::internal

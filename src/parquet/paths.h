@@ -6,8 +6,10 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "arrow/filesystem/type_fwd.h"
 
 namespace lakecurve::internal {
@@ -16,6 +18,14 @@ namespace lakecurve::internal {
 std::shared_ptr<arrow::fs::FileSystem> OrLocal(std::shared_ptr<arrow::fs::FileSystem> filesystem);
 
 bool IsLocal(const arrow::fs::FileSystem& filesystem);
+
+// Fails on s3://a or ~/a, which would otherwise make a local directory called "s3:" or "~".
+absl::Status CheckNotUri(std::string_view path);
+
+// What is in a directory, by path.
+absl::StatusOr<std::vector<arrow::fs::FileInfo>> List(arrow::fs::FileSystem& filesystem,
+                                                      const std::string& directory,
+                                                      bool recursive = false);
 
 // One spelling for each place: no trailing slash and, if local, absolute and without links or dots.
 // The path need not exist.

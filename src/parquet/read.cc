@@ -20,7 +20,7 @@ constexpr size_t kBatchBytes = 1 << 20;
 absl::StatusOr<Survey> SurveyAll(const parquet::Input& input) {
   std::optional<Survey> survey;
   LAKECURVE_RETURN_IF_ERROR(Job::Run({}, [&](Job& job) -> absl::Status {
-    LAKECURVE_ASSIGN_OR_RETURN(survey, SurveyFiles(input, {}, job));
+    LAKECURVE_ASSIGN_OR_RETURN(survey, SurveyFiles(input, job));
     return absl::OkStatus();
   }));
   return *std::move(survey);
@@ -32,9 +32,12 @@ class ColumnScanner {
   using Visit = absl::FunctionRef<absl::Status(size_t row_group, uint64_t first_row, Batch)>;
 
   static absl::StatusOr<ColumnScanner> Make(const parquet::Input& input, const Survey& survey,
-                                            std::span<const std::string> names) {
+                                            std::span<const std::string> names,
+                                            std::span<const Type> types = {}) {
     ColumnScanner scanner(input, survey);
-    for (const std::string& name : names) LAKECURVE_RETURN_IF_ERROR(scanner.AddColumn(name));
+    for (size_t i = 0; i < names.size(); ++i) {
+      LAKECURVE_RETURN_IF_ERROR(scanner.AddColumn(names[i], i < types.size() ? types[i] : Type()));
+    }
     return scanner;
   }
 
@@ -63,29 +66,37 @@ class ColumnScanner {
 
  private:
   struct Place {
-    bool is_partition;
-    size_t index;  // In leaf_fields_, or in the partition fields.
+    const Column* partition_values;  // Null for a leaf.
+    size_t index;                    // In leaf_fields_.
   };
 
   ColumnScanner(const parquet::Input& input, const Survey& survey)
-      : input_(input), survey_(survey), source_(input, survey.schema, survey.row_groups) {
+      : input_(input), survey_(survey), source_(input, survey, survey.row_groups) {
     for (const RowGroupInfo& info : survey.row_groups) {
       first_rows_.push_back(first_rows_.back() + info.row_count);
     }
   }
 
-  absl::Status AddColumn(const std::string& name) {
-    const absl::StatusOr<LeafField> leaf = survey_.schema.Find(name);
+  absl::Status AddColumn(const std::string& name, Type wanted) {
+    const absl::StatusOr<LeafField> leaf = survey_.schema.Find(name, wanted);
     if (leaf.ok()) {
-      places_.push_back({false, leaf_fields_.size()});
+      places_.push_back({nullptr, leaf_fields_.size()});
       leaf_fields_.push_back(*leaf);
       fields_.push_back(leaf->field);
       return absl::OkStatus();
     }
     const absl::StatusOr<size_t> partition = FindColumn(input_.partition_fields(), name);
     if (!partition.ok()) return leaf.status();
-    places_.push_back({true, *partition});
-    fields_.push_back(input_.partition_fields()[*partition]);
+    const std::string& spelling = input_.partition_fields()[*partition].name;
+    const Column* values = &input_.partition_values()[*partition];
+    for (size_t i = 0; i < input_.other_readings().size(); ++i) {
+      const OtherReading& reading = input_.other_readings()[i];
+      if (reading.column == spelling && reading.field.type == wanted) {
+        values = &input_.other_values()[i];
+      }
+    }
+    places_.push_back({values, 0});
+    fields_.push_back({spelling, values->type()});
     return absl::OkStatus();
   }
 
@@ -94,9 +105,9 @@ class ColumnScanner {
     std::vector<uint32_t> partition;
     std::vector<ColumnView> columns;
     for (const Place& place : places_) {
-      if (place.is_partition) {
+      if (place.partition_values != nullptr) {
         partition.resize(count, input_.files()[survey_.row_groups[group].file].partition);
-        columns.push_back(input_.partition_values()[place.index].view().Select(partition));
+        columns.push_back(place.partition_values->view().Select(partition));
       } else {
         columns.push_back(views[place.index].Slice(begin, count));
       }
@@ -173,7 +184,7 @@ void AppendPicks(Batch batch, std::span<const uint32_t> picks, std::vector<Colum
 
 absl::Status ReadRows(const parquet::Input& input, std::span<const std::string> names,
                       const parquet::ReadOptions& options, Job& job, parquet::InputRows& rows) {
-  LAKECURVE_ASSIGN_OR_RETURN(const Survey survey, SurveyFiles(input, {}, job));
+  LAKECURVE_ASSIGN_OR_RETURN(const Survey survey, SurveyFiles(input, job));
   LAKECURVE_ASSIGN_OR_RETURN(const auto scanner, ColumnScanner::Make(input, survey, names));
   LAKECURVE_ASSIGN_OR_RETURN(const uint64_t row_bytes, EstimateRowBytes(scanner));
   rows.fields = scanner.fields();
@@ -236,11 +247,12 @@ absl::StatusOr<InputRows> ReadColumns(const Input& input, std::span<const std::s
 }
 
 absl::Status ScanColumns(const Input& input, std::span<const std::string> names,
-                         const std::function<absl::Status(Batch)>& visit) {
+                         const std::function<absl::Status(Batch)>& visit,
+                         std::span<const Type> types) {
   if (names.empty()) return internal::Invalid("no columns to read");
   LAKECURVE_ASSIGN_OR_RETURN(const internal::Survey survey, internal::SurveyAll(input));
   LAKECURVE_ASSIGN_OR_RETURN(const auto scanner,
-                             internal::ColumnScanner::Make(input, survey, names));
+                             internal::ColumnScanner::Make(input, survey, names, types));
   return internal::Catching([&] {
     for (size_t split = 0; split < scanner.source().split_count(); ++split) {
       LAKECURVE_RETURN_IF_ERROR(

@@ -3,11 +3,14 @@
 #include <filesystem>
 #include <utility>
 
+#include "arrow/c/bridge.h"
 #include "base/status.h"
 #include "key/check_spec.h"
+#include "lakecurve/column/arrow.h"
 #include "lakecurve/key/geo.h"
 #include "parquet/engine.h"
 #include "parquet/paths.h"
+#include "parquet/range_labels.h"
 #include "parquet/shredder.h"
 #include "parquet/sizing.h"
 
@@ -35,21 +38,30 @@ absl::Status CheckOptions(const parquet::RewriteOptions& options) {
   return absl::OkStatus();
 }
 
+// So that the key that is fitted serves the caller's own rows, though Parquet changes some units.
+void UseArrowTypes(const arrow::Schema& schema, KeySpec& spec) {
+  ArrowSchema exported;
+  if (!arrow::ExportSchema(schema, &exported).ok()) return;
+  for (KeyColumn& column : spec.columns) {
+    if (const auto fields = ArrowFields(exported, {&column.name, 1}); fields.ok()) {
+      column.type = fields->front().type;
+    }
+  }
+  exported.release(&exported);
+}
+
 }  // namespace
 
-absl::StatusOr<RewritePlan> RewritePlan::Make(const TableSchema& schema,
-                                              const FooterKeys& footer_keys,
-                                              const Codecs& input_codecs,
+absl::StatusOr<RewritePlan> RewritePlan::Make(const TableSchema& schema, const InputTraits& input,
                                               const parquet::RewriteOptions& options) {
   LAKECURVE_RETURN_IF_ERROR(CheckOptions(options));
-  LAKECURVE_ASSIGN_OR_RETURN(FileFormat format,
-                             FileFormat::Make(schema, footer_keys, input_codecs, options));
+  LAKECURVE_ASSIGN_OR_RETURN(FileFormat format, FileFormat::Make(schema, input, options));
   RewritePlan plan{options, std::move(format), options.key ? options.key->spec() : options.spec};
   std::vector<Field> fields;
   for (const LeafField& leaf : schema.fields()) fields.push_back(leaf.field);
   ExpandGeoStruct(fields, plan.spec);
   for (KeyColumn& column : plan.spec.columns) {
-    LAKECURVE_ASSIGN_OR_RETURN(const LeafField found, schema.Find(column.name));
+    LAKECURVE_ASSIGN_OR_RETURN(const LeafField found, schema.Find(column.name, column.type));
     column.name = found.field.name;
     column.type = found.field.type;
     plan.key_fields.push_back(found);
@@ -58,19 +70,26 @@ absl::StatusOr<RewritePlan> RewritePlan::Make(const TableSchema& schema,
   return plan;
 }
 
-absl::StatusOr<parquet::RewriteResult> RewriteBatches(const parquet::BatchSource& source,
+absl::StatusOr<parquet::RewriteResult> RewriteBatches(const parquet::BatchSource& given,
                                                       const parquet::Destination& destination,
-                                                      const parquet::RewriteOptions& options,
+                                                      parquet::RewriteOptions options,
                                                       bool writes_empty_file) {
   if (destination.directory.empty()) return Invalid("the output directory has no name");
   if (Cat(destination.prefix, destination.suffix).find('/') != std::string::npos) {
     return Invalid("a file name's prefix and suffix cannot hold a slash");
   }
-  LAKECURVE_ASSIGN_OR_RETURN(const Shredder shredder, Shredder::Make(source));
-  LAKECURVE_ASSIGN_OR_RETURN(const FooterKeys keys,
-                             FooterKeysOf(*source.schema(), options.store_arrow_schema));
+  LAKECURVE_RETURN_IF_ERROR(CheckNotUri(destination.directory));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto labelled, WithRangeLabels(given));
+  const parquet::BatchSource& source = labelled != nullptr ? *labelled : given;
+  LAKECURVE_ASSIGN_OR_RETURN(FileKind kind, KindOf(source));
+  const Shredder shredder(source, kind);
+  if (!options.store_arrow_schema) kind.arrow_fields.clear();
+  std::vector<std::string> warnings;
+  LAKECURVE_ASSIGN_OR_RETURN(const InputTraits traits,
+                             TraitsOfBatches(source, kind, shredder.schema(), warnings));
+  UseArrowTypes(*source.schema(), options.spec);
   LAKECURVE_ASSIGN_OR_RETURN(const RewritePlan plan,
-                             RewritePlan::Make(shredder.schema(), keys, {}, options));
+                             RewritePlan::Make(shredder.schema(), traits, options));
   RewriteTask task{.source = shredder,
                    .destination = destination,
                    .memory_bytes = options.resources.memory_bytes,
@@ -82,6 +101,9 @@ absl::StatusOr<parquet::RewriteResult> RewriteBatches(const parquet::BatchSource
     result = RunRewrite(plan, task, job);
     return result.status();
   });
+  if (result.ok()) {
+    result->warnings.insert(result->warnings.end(), warnings.begin(), warnings.end());
+  }
   // A cancellation that comes after the last file is too late, or those files would be orphans.
   return result.ok() || status.ok() ? std::move(result) : status;
 }

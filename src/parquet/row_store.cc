@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "base/status.h"
+#include "parquet/errors.h"
 #include "parquet/paths.h"
 
 namespace lakecurve::internal {
@@ -204,7 +205,7 @@ absl::Status RowStore::WriteFile(uint64_t offset, std::span<const char> bytes) c
 }
 
 absl::Status RowStore::FileError(int error) const {
-  return absl::ErrnoToStatus(error, Cat("cannot spill rows to ", spill_directory_));
+  return IoError(error, Cat("cannot spill rows to ", spill_directory_));
 }
 
 size_t BucketSource::split_count() const { return std::min(pieces_.size(), kBucketSplits); }

@@ -3,9 +3,7 @@
 #ifndef LAKECURVE_SRC_PARQUET_SHREDDER_H_
 #define LAKECURVE_SRC_PARQUET_SHREDDER_H_
 
-#include <memory>
 #include <span>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "arrow/type_fwd.h"
@@ -15,12 +13,21 @@
 
 namespace lakecurve::internal {
 
+// What a file of the source's rows would say in its footer. Fails if Parquet cannot hold them.
+absl::StatusOr<FileKind> KindOf(const parquet::BatchSource& source);
+
+// Visits the split's batches that have rows, having checked that they have the source's types.
+absl::Status ReadBatches(const parquet::BatchSource& source, size_t split,
+                         std::span<const int> columns,
+                         absl::FunctionRef<absl::Status(const arrow::RecordBatch&)> visit);
+
 // Arrow's writer knows how every Arrow type maps to Parquet, so batches go through it: into memory,
 // uncompressed and plain, which costs little more than a copy. Borrows the source.
 class Shredder final : public LeafSource {
  public:
-  // Fails if Parquet cannot hold the source's schema.
-  static absl::StatusOr<Shredder> Make(const parquet::BatchSource& source);
+  // REQUIRES: `kind` is KindOf(source).
+  Shredder(const parquet::BatchSource& source, const FileKind& kind)
+      : source_(source), split_count_(source.split_count()), schema_({&kind, 1}) {}
 
   const TableSchema& schema() const { return schema_; }
 
@@ -32,20 +39,10 @@ class Shredder final : public LeafSource {
  private:
   struct Projection;
 
-  Shredder(const parquet::BatchSource& source, std::shared_ptr<arrow::Schema> arrow_schema,
-           TableSchema schema)
-      : source_(source),
-        split_count_(source.split_count()),
-        arrow_schema_(std::move(arrow_schema)),
-        schema_(std::move(schema)) {}
-
   Projection Project(std::span<const int> leaves) const;
-  absl::Status Shred(const arrow::RecordBatch& batch, const Projection& projection,
-                     std::span<const int> leaves, BatchFiller& out) const;
 
   const parquet::BatchSource& source_;
   size_t split_count_;
-  std::shared_ptr<arrow::Schema> arrow_schema_;
   TableSchema schema_;
 };
 

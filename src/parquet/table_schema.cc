@@ -5,7 +5,9 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
+#include "parquet/footer/footer_keys.h"
 #include "parquet/leaf_type.h"
 
 namespace lakecurve::internal {
@@ -20,12 +22,46 @@ using pq::schema::PrimitiveNode;
 const GroupNode& AsGroup(const Node& node) { return static_cast<const GroupNode&>(node); }
 const PrimitiveNode& AsLeaf(const Node& node) { return static_cast<const PrimitiveNode&>(node); }
 
+struct Variant {
+  const std::string& path;  // Of a file that has this schema.
+  const pq::SchemaDescriptor* schema;
+};
+
 // Writers give this type to a column in which they met only nulls.
 bool IsUntyped(const Node& node) { return node.is_primitive() && node.logical_type()->is_null(); }
 
 const Node* FindChild(const GroupNode& group, const std::string& name) {
   const int index = group.FieldIndex(name);
   return index < 0 ? nullptr : group.field(index).get();
+}
+
+// The child of `group` that stands for `child`, of another file's.
+const Node* FindMatch(const GroupNode& group, const Node& child) {
+  for (int i = 0; i < group.field_count(); ++i) {
+    if (MatchingName(*group.field(i)) == MatchingName(child)) return group.field(i).get();
+  }
+  return nullptr;
+}
+
+// A child whose name differs from `name` only in its letter case, and which `other` lacks.
+const Node* FindRespelt(const GroupNode& group, const std::string& name, const GroupNode& other) {
+  for (int i = 0; i < group.field_count(); ++i) {
+    const Node& child = *group.field(i);
+    if (absl::EqualsIgnoreCase(child.name(), name) && FindChild(other, child.name()) == nullptr) {
+      return &child;
+    }
+  }
+  return nullptr;
+}
+
+void AddVariants(const Node& node, std::vector<OpaqueColumn>& opaque) {
+  if (node.logical_type()->is_variant()) {
+    opaque.push_back({node.path()->ToDotVector(), "a variant"});
+  } else if (node.is_group()) {
+    for (int i = 0; i < AsGroup(node).field_count(); ++i) {
+      AddVariants(*AsGroup(node).field(i), opaque);
+    }
+  }
 }
 
 NodePtr Copy(const Node& node, pq::Repetition::type repetition) {
@@ -50,6 +86,7 @@ NodePtr Copy(const Node& node, pq::Repetition::type repetition) {
 // The type in words. Two leaves have the same type if they have the same words.
 std::string Describe(const Node& node) {
   const pq::LogicalType& logical = *node.logical_type();
+  if (node.is_repeated() && node.parent()->logical_type()->is_map()) return "a map's entry";
   if (node.is_group()) return logical.is_none() ? "a struct" : Cat("a ", logical.ToString());
   const pq::Type::type physical = AsLeaf(node).physical_type();
   std::string words = pq::TypeToString(physical);
@@ -92,11 +129,14 @@ std::optional<Difference> Compare(const Node& a, const Node& b) {
   if (a.is_primitive()) return std::nullopt;
   for (int i = 0; i < AsGroup(b).field_count(); ++i) {
     const Node& child = *AsGroup(b).field(i);
-    if (FindChild(AsGroup(a), child.name()) == nullptr) return differ(child, "missing", "present");
+    if (FindMatch(AsGroup(a), child) != nullptr) continue;
+    const Node* respelt = FindRespelt(AsGroup(a), child.name(), AsGroup(b));
+    return differ(child, respelt != nullptr ? Cat("spelt ", respelt->name()) : "missing",
+                  "present");
   }
   for (int i = 0; i < AsGroup(a).field_count(); ++i) {
     const Node& child = *AsGroup(a).field(i);
-    const Node* other = FindChild(AsGroup(b), child.name());
+    const Node* other = FindMatch(AsGroup(b), child);
     if (other == nullptr) return differ(child, "present", "missing");
     if (auto difference = Compare(child, *other)) return difference;
   }
@@ -109,10 +149,10 @@ struct UnifiedColumn {
 };
 
 // The top-level columns in order of first appearance, each from a file that gives it a type.
-std::vector<UnifiedColumn> CollectColumns(std::span<const TableSchema::Variant> variants) {
+std::vector<UnifiedColumn> CollectColumns(std::span<const Variant> variants) {
   std::vector<UnifiedColumn> columns;
   std::map<std::string, size_t> positions;
-  for (const TableSchema::Variant& variant : variants) {
+  for (const Variant& variant : variants) {
     const GroupNode& root = *variant.schema->group_node();
     for (int i = 0; i < root.field_count(); ++i) {
       const UnifiedColumn column{root.field(i).get(), &variant.path};
@@ -128,12 +168,21 @@ std::vector<UnifiedColumn> CollectColumns(std::span<const TableSchema::Variant> 
 }
 
 // Finds the column's conflict, if any, and whether some file makes it optional.
-absl::Status Reconcile(const UnifiedColumn& column, std::span<const TableSchema::Variant> variants,
+absl::Status Reconcile(const UnifiedColumn& column, std::span<const Variant> variants,
                        pq::Repetition::type& repetition) {
   const std::string name = JoinColumnName({&column.node->name(), 1});
   const std::string* lacking = nullptr;
-  for (const TableSchema::Variant& variant : variants) {
-    const Node* other = FindChild(*variant.schema->group_node(), column.node->name());
+  for (const Variant& variant : variants) {
+    const GroupNode& root = *variant.schema->group_node();
+    const Node* other = FindChild(root, column.node->name());
+    // Spark and DuckDB take the two for one column, and pyarrow and polars do not.
+    const Node* respelt =
+        other != nullptr ? nullptr
+                         : FindRespelt(root, column.node->name(), AsGroup(*column.node->parent()));
+    if (respelt != nullptr) {
+      return Invalid("column ", name, " of ", *column.path, " is spelt ", respelt->name(), " in ",
+                     variant.path, ", and readers disagree on whether those are one column");
+    }
     if (other == nullptr || IsUntyped(*other)) {
       lacking = &variant.path;
       continue;
@@ -171,8 +220,19 @@ absl::Status ExplainUnusable(const pq::ColumnDescriptor& leaf, size_t depth,
 
 }  // namespace
 
-TableSchema::TableSchema(std::span<const Variant> variants)
+TableSchema::TableSchema(std::span<const FileKind> kinds)
     : parquet_(std::make_shared<pq::SchemaDescriptor>()) {
+  std::vector<Variant> variants;
+  for (const FileKind& kind : kinds) {
+    if (std::ranges::count(variants, kind.schema.get(), &Variant::schema) == 0) {
+      variants.push_back({kind.path, kind.schema.get()});
+    }
+    for (OpaqueColumn& column : OpaqueColumns(kind)) {
+      if (std::ranges::count(opaque_, column.path, &OpaqueColumn::path) == 0) {
+        opaque_.push_back(std::move(column));
+      }
+    }
+  }
   pq::schema::NodeVector nodes;
   for (const UnifiedColumn& column : CollectColumns(variants)) {
     pq::Repetition::type repetition = column.node->repetition();
@@ -181,10 +241,20 @@ TableSchema::TableSchema(std::span<const Variant> variants)
     nodes.push_back(Copy(*column.node, repetition));
   }
   parquet_->Init(GroupNode::Make(variants.front().schema->name(), pq::Repetition::REQUIRED, nodes));
+  AddVariants(*parquet_->group_node(), opaque_);
   for (int i = 0; i < leaf_count(); ++i) {
     all_leaves_.push_back(i);
-    if (const auto type = LeafType(leaf(i))) fields_.push_back({i, {LeafName(leaf(i)), *type}});
+    const std::optional<Type> type = LeafType(leaf(i));
+    if (type && OpaqueOf(i) == nullptr) fields_.push_back({i, {LeafName(leaf(i)), *type}});
   }
+}
+
+const OpaqueColumn* TableSchema::OpaqueOf(int leaf) const {
+  for (const OpaqueColumn& column : opaque_) {
+    const std::vector<std::string> path = parquet_->Column(leaf)->path()->ToDotVector();
+    if (std::ranges::mismatch(column.path, path).in1 == column.path.end()) return &column;
+  }
+  return nullptr;
 }
 
 absl::Status TableSchema::CheckLeaf(int leaf) const {
@@ -196,7 +266,7 @@ absl::Status TableSchema::CheckAll() const {
   return absl::OkStatus();
 }
 
-absl::StatusOr<LeafField> TableSchema::Find(const std::string& name) const {
+absl::StatusOr<LeafField> TableSchema::Find(const std::string& name, Type wanted) const {
   // Every path and every start of one, with the first leaf below it.
   std::vector<std::string> names;
   std::vector<std::pair<int, size_t>> places;
@@ -212,27 +282,33 @@ absl::StatusOr<LeafField> TableSchema::Find(const std::string& name) const {
   }
   LAKECURVE_ASSIGN_OR_RETURN(const size_t found, FindColumn(names, name));
   const auto [index, depth] = places[found];
+  if (const OpaqueColumn* opaque = OpaqueOf(index);
+      opaque != nullptr && depth >= opaque->path.size()) {
+    return Invalid("column ", JoinColumnName(opaque->path), " is ", opaque->description,
+                   ", so it is not supported as a key; cast it to a plain type");
+  }
   const auto field = std::ranges::find(fields_, index, &LeafField::leaf);
   if (field == fields_.end() || field->field.name != names[found]) {
     return ExplainUnusable(leaf(index), depth, names[found]);
   }
   LAKECURVE_RETURN_IF_ERROR(CheckLeaf(index));
-  return *field;
+  return CanViewAs(field->field.type, wanted) ? LeafField{index, {field->field.name, wanted}}
+                                              : *field;
 }
 
 absl::StatusOr<std::vector<int>> TableSchema::Locate(const pq::SchemaDescriptor& file,
                                                      std::span<const int> leaves) const {
   if (file.Equals(*parquet_)) return std::vector<int>(leaves.begin(), leaves.end());
-  std::map<std::vector<std::string>, int> positions;
+  std::map<std::string, int> positions;
   for (int i = 0; i < file.num_columns(); ++i) {
-    if (!positions.emplace(file.Column(i)->path()->ToDotVector(), i).second) {
+    if (!positions.emplace(MatchingPath(*file.Column(i)), i).second) {
       return Invalid("two columns are called ", LeafName(*file.Column(i)),
                      ", so they cannot be matched with those of files with another schema");
     }
   }
   std::vector<int> located;
   for (const int index : leaves) {
-    const auto found = positions.find(leaf(index).path()->ToDotVector());
+    const auto found = positions.find(MatchingPath(leaf(index)));
     const bool is_null = found == positions.end() || IsUntyped(*file.GetColumnRoot(found->second));
     if (is_null ? !parquet_->GetColumnRoot(index)->is_optional()
                 : Compare(*leaf(index).schema_node(), *file.Column(found->second)->schema_node())
@@ -264,6 +340,8 @@ void LeafViewer::Show(size_t field, const LeafBuffer& rows) {
   views_[field] =
       ViewLeaf(schema_.leaf(fields_[field].leaf), fields_[field].field.type, rows, scratch_[field]);
 }
+
+NodePtr CopyNode(const Node& node) { return Copy(node, node.repetition()); }
 
 std::vector<int> LeavesOf(std::span<const LeafField> fields) {
   std::vector<int> leaves;

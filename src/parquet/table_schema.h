@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "lakecurve/column/name.h"
 #include "lakecurve/column/view.h"
+#include "parquet/footer/file_kind.h"
 #include "parquet/leaf.h"
 #include "parquet/schema.h"
 
@@ -26,15 +27,10 @@ struct LeafField {
 // Immutable: threads may share one.
 class TableSchema {
  public:
-  struct Variant {
-    std::string path;  // Of a file that has this schema.
-    const ::parquet::SchemaDescriptor* schema;
-  };
-
   // Files may order their columns differently, may lack those that are optional in the others, and
   // may disagree on whether a top-level column is optional. Any other difference is a conflict of
-  // that column, which is no error until the column is used. REQUIRES: at least one variant.
-  explicit TableSchema(std::span<const Variant> variants);
+  // that column, which is no error until the column is used. REQUIRES: at least one kind.
+  explicit TableSchema(std::span<const FileKind> kinds);
 
   const ::parquet::SchemaDescriptor& parquet() const { return *parquet_; }
   int leaf_count() const { return parquet_->num_columns(); }
@@ -48,8 +44,12 @@ class TableSchema {
   // The leaves that can be read as values.
   std::span<const LeafField> fields() const { return fields_; }
 
-  // The one that a user means by `name`, as FindColumn decides. Explains lists, maps and structs.
-  absl::StatusOr<LeafField> Find(const std::string& name) const;
+  // The one that a user means by `name`, as FindColumn decides, with the type `wanted` if it can be
+  // viewed so. Explains lists, maps, structs and opaque columns.
+  absl::StatusOr<LeafField> Find(const std::string& name, Type wanted = {}) const;
+
+  // The opaque column that holds the leaf, or null.
+  const OpaqueColumn* OpaqueOf(int leaf) const;
 
   // For each leaf here, its position in one of the files, or -1 if it is null throughout.
   absl::StatusOr<std::vector<int>> Locate(const ::parquet::SchemaDescriptor& file,
@@ -61,6 +61,7 @@ class TableSchema {
  private:
   std::shared_ptr<::parquet::SchemaDescriptor> parquet_;
   std::vector<absl::Status> conflicts_;  // By top-level column.
+  std::vector<OpaqueColumn> opaque_;
   std::vector<int> all_leaves_;
   std::vector<LeafField> fields_;
 };
@@ -84,6 +85,9 @@ class LeafViewer {
   std::vector<Bytes> scratch_;
   std::vector<ColumnView> views_;
 };
+
+// A copy that can be given another parent.
+::parquet::schema::NodePtr CopyNode(const ::parquet::schema::Node& node);
 
 std::vector<int> LeavesOf(std::span<const LeafField> fields);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -83,24 +84,34 @@ std::vector<Run> Policies::BinPack(std::span<const Run> files, int64_t max_bytes
   return groups;
 }
 
-// Rewriting a finished cube by itself would only reproduce it. One is finished if it is all of the
-// partition, or too large to share a group with another like it.
+// Rewriting files of one sound run by themselves would only reproduce them. A run that is too large
+// to share a group with another like it is a finished cube, and is not offered to others either.
 std::vector<Run> Policies::ClusterFully(std::span<const Run> files, int64_t max_bytes) const {
-  std::vector<size_t> finished;
+  std::set<std::string_view> sound;
+  std::set<std::string_view> finished;
   for (const Run& run : Sort(files).runs) {
-    const bool is_cube = run.files.size() == files.size() || run.size_bytes > max_bytes / 2;
     const bool has_deletes = std::any_of(run.files.begin(), run.files.end(),
                                          [&](size_t i) { return files_[i].deleted_row_count > 0; });
-    if (is_cube && !has_deletes && IsWellCut(run)) {
-      finished.insert(finished.end(), run.files.begin(), run.files.end());
-    }
+    if (has_deletes || !IsWellCut(run)) continue;
+    sound.insert(files_[run.files[0]].run);
+    if (run.size_bytes > max_bytes / 2) finished.insert(files_[run.files[0]].run);
   }
-  std::sort(finished.begin(), finished.end());
+  const auto is_among = [&](const std::set<std::string_view>& runs, size_t file) {
+    const DataFile& metadata = files_[file];
+    return metadata.deleted_row_count == 0 && metadata.clustering == options_.clustering &&
+           runs.contains(metadata.run);
+  };
   std::vector<const Run*> rest;
   for (const Run& file : files) {
-    if (!std::binary_search(finished.begin(), finished.end(), file.files[0])) rest.push_back(&file);
+    if (!is_among(finished, file.files[0])) rest.push_back(&file);
   }
-  return CutIntoCubes(std::move(rest), max_bytes);
+  std::vector<Run> groups = CutIntoCubes(std::move(rest), max_bytes);
+  std::erase_if(groups, [&](const Run& group) {
+    return std::ranges::all_of(group.files, [&](size_t file) {
+      return is_among(sound, file) && files_[file].run == files_[group.files[0]].run;
+    });
+  });
+  return groups;
 }
 
 std::vector<Run> Policies::ClusterIncrementally(std::span<const Run> files,

@@ -34,6 +34,28 @@ ValueSet Satisfying(Comparison comparison, const Interval& reading) {
   return ValueSet({{begin, BeyondAllValues()}});
 }
 
+// The values for which `comparison`, or its negation, is true under the reading.
+ValueSet Satisfying(Comparison comparison, const Reading& reading, bool negated) {
+  const auto under = [&](const Interval& constant) {
+    const ValueSet values = Satisfying(comparison, constant);
+    return negated ? values.Complement() : values;
+  };
+  if (!reading.is_uncertain) return under(reading.values);
+  const auto& [begin, end] = reading.values;
+  return ValueSet::Union(
+      std::vector{ValueSet({reading.values}), under({begin, begin}), under({end, end})});
+}
+
+// A char(n) ignores the trailing spaces of a constant too.
+void AddUnpadded(std::vector<Reading>& readings) {
+  for (size_t i = 0, count = readings.size(); i < count; ++i) {
+    const std::string& text = readings[i].values.begin.bytes;
+    if (!text.ends_with(' ')) continue;
+    const Value unpadded = Value::Bytes(Unpadded(text));
+    readings.push_back({{unpadded, Successor(Type::kString, unpadded)}});
+  }
+}
+
 // What IEEE 754 adds to that. There, with NaN on either side, only <> is true.
 ValueSet SatisfyingByIeee(Comparison comparison, const Interval& reading, bool negated) {
   const Value nan = Value::Ordinal(kNanOrdinal);
@@ -68,7 +90,8 @@ void ForEachTest(Condition& condition, const Visit& visit) {
 class Binder {
  public:
   Binder(std::span<const Field> fields, const BindOptions& options, Fidelity fidelity)
-      : fields_(fields),
+      : fields_(AllReadings(fields, options)),
+        field_count_(fields.size()),
         options_(options),
         exact_(fidelity == Fidelity::kExact),
         columns_(fields, options.other_columns) {}
@@ -80,14 +103,18 @@ class Binder {
   Condition BindStatement(const Expression& statement);
   Condition BindScan(const Scan& scan);
   Condition BindTest(const Expression& test, bool negated);
-  Condition BindComparison(const Expression& test, size_t column, bool negated);
-  Condition BindLike(const Expression& test, size_t column, bool negated);
+  Condition BindReadings(const Expression& test, size_t column, bool negated);
+  std::vector<size_t> FieldsOf(const Expression& test, size_t column) const;
+  absl::StatusOr<Condition> BindComparison(const Expression& test, size_t column, bool negated,
+                                           const Session& session) const;
+  absl::StatusOr<Condition> BindLike(const Expression& test, size_t column, bool negated);
   std::optional<size_t> Resolve(const Expression& test, ColumnPath path, std::string_view advice);
   Condition Unjudged(const Expression& expression, std::string_view reason);
   Condition Refuse(const Expression& test, const absl::Status& status);
   void Warn(std::string warning);
 
-  std::span<const Field> fields_;
+  std::vector<Field> fields_;  // The table's, then the other readings.
+  size_t field_count_;         // Of the table's.
   const BindOptions& options_;
   bool exact_;
   ColumnFinder columns_;
@@ -130,6 +157,10 @@ Condition Binder::Bind(const Expression& expression, bool negated) {
       const bool is_and = (expression.kind == Expression::kAnd) != negated;
       return Condition::Join(is_and ? Condition::kAnd : Condition::kOr, std::move(terms));
     }
+    case Expression::kEither:
+      if (exact_) return Bind(*expression.terms[0], negated);
+      return Condition::Join(Condition::kOr, {Bind(*expression.terms[0], negated),
+                                              Bind(*expression.terms[1], negated)});
     case Expression::kStatement:
       if (negated) return Unjudged(expression, "it is a statement under NOT");
       return BindStatement(expression);
@@ -175,9 +206,8 @@ Condition Binder::BindScan(const Scan& scan) {
   }
   scan_ = &scan;
   std::vector<Condition> terms;
-  if (select.where != nullptr) terms.push_back(Bind(*select.where, false));
-  if (select.only_inner_joins) {
-    for (const ExpressionPtr& on : select.join_conditions) terms.push_back(Bind(*on, false));
+  for (const ExpressionPtr& condition : scan.Conditions(/*joins=*/select.only_inner_joins)) {
+    terms.push_back(Bind(*condition, false));
   }
   scan_ = nullptr;
   return Condition::Join(Condition::kAnd, std::move(terms));
@@ -186,63 +216,105 @@ Condition Binder::BindScan(const Scan& scan) {
 Condition Binder::BindTest(const Expression& test, bool negated) {
   const std::optional<size_t> column = Resolve(test, test.column, "");
   if (!column) return Condition::Always();
-  if (test.kind == Expression::kCompare) return BindComparison(test, *column, negated);
-  if (test.kind == Expression::kLike) return BindLike(test, *column, negated);
   if (test.kind == Expression::kCompareColumns) {
     if (!Resolve(test, test.other_column, " (a string goes in single quotes)")) {
       return Condition::Always();
     }
     return Unjudged(test, "it compares two columns");
   }
-  if (negated) return ValuesTest(*column, ValueSet::All());
   // An outer join makes nulls of the rows that it misses, so skipping a file could add matches.
   // Every other test fails on null, and is safe.
-  if (scan_ != nullptr && !scan_->select->only_inner_joins) {
+  if (test.kind == Expression::kIsNull && !negated && scan_ != nullptr &&
+      !scan_->select->only_inner_joins) {
     return Unjudged(test, "an outer join makes nulls");
   }
-  return ValuesTest(*column, {}, /*matches_null=*/true);
+  return BindReadings(test, *column, negated);
 }
 
-Condition Binder::BindComparison(const Expression& test, size_t column, bool negated) {
-  const Field& field = fields_[column];
+// A reading of the column that the constants do not suit is one that no engine takes for this test.
+Condition Binder::BindReadings(const Expression& test, size_t column, bool negated) {
+  const std::vector<size_t> readings = FieldsOf(test, column);
+  const Session session{options_.time_zone, /*infers_type=*/readings.size() > 1};
+  std::vector<Condition> terms;
+  absl::Status fault;
+  for (const size_t field : readings) {
+    absl::StatusOr<Condition> term =
+        test.kind == Expression::kCompare ? BindComparison(test, field, negated, session)
+        : test.kind == Expression::kLike ? BindLike(test, field, negated)
+                                         : ValuesTest(field, negated ? ValueSet::All() : ValueSet(),
+                                                      /*matches_null=*/!negated);
+    if (absl::IsUnimplemented(term.status())) return Refuse(test, term.status());
+    fault.Update(term.status());
+    if (!term.ok()) continue;
+    if (exact_) return *std::move(term);
+    terms.push_back(*std::move(term));
+  }
+  return terms.empty() ? Refuse(test, fault) : Condition::Join(Condition::kOr, std::move(terms));
+}
+
+// The positions of the column's readings. Where the first alone is taken, '007' must not equal 7,
+// so a pattern or a test of equality starts from the text, which comes last.
+std::vector<size_t> Binder::FieldsOf(const Expression& test, size_t column) const {
+  std::vector<size_t> readings = {column};
+  for (size_t i = 0; i < options_.other_readings.size(); ++i) {
+    if (options_.other_readings[i].column == fields_[column].name) {
+      readings.push_back(field_count_ + i);
+    }
+  }
+  const Type type = fields_[column].type;
+  const bool is_equality =
+      test.kind == Expression::kCompare && test.comparison <= Comparison::kNotEqual;
+  if (test.kind == Expression::kLike ||
+      (is_equality && (type.is_signed_integer() || type.is_float() || type == Type::kString))) {
+    std::ranges::reverse(readings);
+  }
+  return readings;
+}
+
+absl::StatusOr<Condition> Binder::BindComparison(const Expression& test, size_t column,
+                                                 bool negated, const Session& session) const {
+  const Type type = fields_[column].type;
+  const bool may_pad = test.may_pad && type.id() == Type::kString && !exact_;
   std::vector<ValueSet> by_constant;
   for (const Constant& constant : test.constants) {
     if (constant.kind == Constant::kNull) {
       by_constant.emplace_back();  // Neither true nor false for any value.
       continue;
     }
-    absl::StatusOr<std::vector<Interval>> readings = ReadingsOf(constant, field.type);
-    if (!readings.ok()) return Refuse(test, readings.status());
-    if (exact_) readings->resize(1);
+    LAKECURVE_ASSIGN_OR_RETURN(std::vector<Reading> readings, ReadingsOf(constant, type, session));
+    if (exact_) readings.resize(1);
+    if (session.infers_type && !exact_ && test.comparison <= Comparison::kNotEqual) {
+      if (const auto cast = ReadingAfterCast(constant, type, session)) readings.push_back(*cast);
+    }
+    if (may_pad) AddUnpadded(readings);
     std::vector<ValueSet> by_reading;
-    for (const Interval& reading : *readings) {
-      const ValueSet values = Satisfying(test.comparison, reading);
-      by_reading.push_back(negated ? values.Complement() : values);
-      if (field.type.is_float() && !exact_) {
-        by_reading.push_back(SatisfyingByIeee(test.comparison, reading, negated));
+    for (const Reading& reading : readings) {
+      by_reading.push_back(Satisfying(test.comparison, reading, negated));
+      if (type.is_float() && !exact_) {
+        by_reading.push_back(SatisfyingByIeee(test.comparison, reading.values, negated));
       }
     }
     by_constant.push_back(ValueSet::Union(by_reading));
   }
-  return ValuesTest(column,
-                    negated ? ValueSet::Intersection(by_constant) : ValueSet::Union(by_constant));
+  Condition condition = ValuesTest(
+      column, negated ? ValueSet::Intersection(by_constant) : ValueSet::Union(by_constant));
+  condition.may_pad = may_pad;
+  return condition;
 }
 
-Condition Binder::BindLike(const Expression& test, size_t column, bool negated) {
+absl::StatusOr<Condition> Binder::BindLike(const Expression& test, size_t column, bool negated) {
   const Type type = fields_[column].type;
-  const std::string& text = test.constants[0].text;
-  const bool has_escape = test.constants.size() > 1;
-  const Pattern pattern(text, has_escape ? test.constants[1].text : "");
-  if (type.id() != Type::kString && !(type.id() == Type::kBinary && pattern.FillsRange())) {
-    return Unjudged(test, Cat("the column is of type ", type.ToString()));
-  }
-  if (pattern.Range().end == BeyondAllValues() && !pattern.FillsRange() && !exact_) {
-    Warn(Cat("cannot judge ", test.text, " by bounds: the pattern starts with a wildcard"));
-  }
-  std::vector<Condition> readings = {PatternTest(column, pattern, negated)};
-  // To some engines a backslash escapes even without ESCAPE.
-  if (!has_escape && !exact_ && text.find('\\') != std::string::npos) {
-    readings.push_back(PatternTest(column, Pattern(text, "\\"), negated));
+  std::vector<Condition> readings;
+  for (const PatternText& text : test.patterns) {
+    const Pattern pattern(text.text, text.escape);
+    if (type.id() != Type::kString && !(type.id() == Type::kBinary && pattern.FillsRange())) {
+      return Mismatch(type);
+    }
+    if (exact_) return PatternTest(column, pattern, negated);
+    if (pattern.Range().end == BeyondAllValues() && !pattern.FillsRange()) {
+      Warn(Cat("cannot judge ", test.text, " by bounds: the pattern starts with a wildcard"));
+    }
+    readings.push_back(PatternTest(column, pattern, negated));
   }
   return Condition::Join(Condition::kOr, std::move(readings));
 }
@@ -253,10 +325,10 @@ std::optional<size_t> Binder::Resolve(const Expression& test, ColumnPath path,
   const Scan::Owner owner = scan_ == nullptr ? Scan::kThis : scan_->OwnerOf(path);
   if (owner == Scan::kOther) return std::nullopt;  // BindScan has warned of the join.
   const absl::StatusOr<size_t>& found = columns_.Find(path);
-  if (found.ok() && *found < fields_.size()) return *found;
+  if (found.ok() && *found < field_count_) return *found;
 
   if (found.ok()) {
-    Unjudged(test, "the column's type has no statistics");
+    Unjudged(test, "statistics do not describe the column's type");
   } else if (owner == Scan::kThis) {
     Refuse(test, {found.status().code(), Cat(found.status().message(), advice)});
   } else if (scan_->select->relations.size() == 1) {
@@ -272,7 +344,8 @@ Condition Binder::Unjudged(const Expression& expression, std::string_view reason
 }
 
 Condition Binder::Refuse(const Expression& test, const absl::Status& status) {
-  if (absl::IsUnimplemented(status) || options_.allow_unknown_columns) {
+  if (absl::IsUnimplemented(status) || absl::IsFailedPrecondition(status) ||
+      (absl::IsNotFound(status) && options_.allow_unknown_columns)) {
     return Unjudged(test, ToStd(status.message()));
   }
   status_.Update(WithContext(Cat("in ", Excerpt(test.text)), status));
@@ -288,9 +361,15 @@ void Binder::Warn(std::string warning) {
 
 }  // namespace
 
+std::vector<Field> AllReadings(std::span<const Field> fields, const BindOptions& options) {
+  std::vector<Field> all(fields.begin(), fields.end());
+  for (const OtherReading& reading : options.other_readings) all.push_back(reading.field);
+  return all;
+}
+
 absl::StatusOr<BoundFilter> Bind(const Expression& root, std::span<const Field> fields,
                                  const BindOptions& options, Fidelity fidelity) {
-  for (const Field& field : fields) {
+  for (const Field& field : AllReadings(fields, options)) {
     LAKECURVE_RETURN_IF_ERROR(WithContext(field.name, field.type.Validate()));
   }
   return Binder(fields, options, fidelity).Run(root);

@@ -61,6 +61,7 @@ ColumnStatistics::ColumnStatistics(Type type, std::span<const Summary> summaries
     dictionary.assign(bounds.begin(), std::unique(bounds.begin(), bounds.end()));
   }
   for (const Summary& summary : summaries) {
+    if (summary.min.bytes.ends_with(' ')) padded.push_back(min.size());
     min.push_back(summary.min.valid ? CodeFrom(summary.min) : 0);
     max.push_back(summary.max.valid ? CodeFrom(summary.max) : UINT64_MAX);
     traits.push_back(summary.may_hold | (summary.min.valid ? kHasMin : 0) |

@@ -66,6 +66,7 @@ struct ColumnStatistics {
   std::vector<int64_t> nan_counts;
   // Every bound and "", ascending. Empty if the type has ordinals.
   std::vector<std::string> dictionary;
+  std::vector<size_t> padded;  // The containers whose min ends with a space.
 };
 
 class StatisticsAccess {

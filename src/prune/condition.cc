@@ -14,6 +14,7 @@ Condition JoinValues(Condition::Kind kind, std::vector<Condition> tests) {
   for (Condition& test : tests) {
     sets.push_back(std::move(test.values));
     if (test.matches_null != is_and) joined.matches_null = !is_and;
+    joined.may_pad |= test.may_pad;
   }
   joined.values = is_and ? ValueSet::Intersection(sets) : ValueSet::Union(sets);
   return joined;

@@ -34,6 +34,7 @@ struct Condition {
   // kValues: the column's value is in the set, in which NaN is the greatest float.
   ValueSet values;
   bool matches_null = false;
+  bool may_pad = false;  // Or it is one of the set's strings, padded with spaces as in a char(n).
   // kPattern: the column's value fits the pattern, or if `negated`, does not.
   std::optional<Pattern> pattern;
   bool negated = false;

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "absl/numeric/int128.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -13,25 +12,13 @@
 #include "column/ordinal.h"
 #include "prune/lexer.h"
 #include "prune/number.h"
-#include "prune/time_text.h"
 
 namespace lakecurve::internal {
 namespace {
 
-using Readings = absl::StatusOr<std::vector<Interval>>;
-
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-Interval Point(Type type, const Value& value) { return {value, Successor(type, value)}; }
-
-absl::Status Mismatch(Type type) {
-  const char* advice = type.id() == Type::kString ? "; put the constant in single quotes" : "";
-  return absl::UnimplementedError(Cat("the column is of type ", type.ToString(), advice));
-}
-
-absl::Status NotA(const Constant& constant, std::string_view what) {
-  return Invalid("'", Excerpt(constant.text), "' is not ", what);
-}
+Reading Point(Type type, const Value& value) { return {{value, Successor(type, value)}}; }
 
 bool IsOneOf(const std::string& text, std::string_view words) {
   return Token{.kind = Token::kWord, .text = text}.Is(words);
@@ -50,13 +37,13 @@ Number ToNumber(double value) {
 
 // Engines compare an integer or decimal with a double by rounding it to a double, so several of
 // its values may equal one constant. They all lie between the neighbouring doubles.
-void AddReadingAsDouble(const Constant& constant, Type type, std::vector<Interval>& readings) {
+void AddReadingAsDouble(const Constant& constant, Type type, std::vector<Reading>& readings) {
   double value = 0;
   if (!absl::SimpleAtod(constant.text, &value)) return;
   const double below = std::nextafter(value, -kInfinity);
   const double above = std::nextafter(value, kInfinity);
   if (!std::isfinite(below) || !std::isfinite(above)) return;
-  readings.push_back({ToNumber(below).Locate(type).end, ToNumber(above).Locate(type).begin});
+  readings.push_back({{ToNumber(below).Locate(type).end, ToNumber(above).Locate(type).begin}});
 }
 
 Readings ReadExactNumber(const Constant& constant, Type type) {
@@ -64,11 +51,15 @@ Readings ReadExactNumber(const Constant& constant, Type type) {
   const std::optional<Number> number =
       Number::Parse(ToStd(absl::StripAsciiWhitespace(constant.text)));
   if (!number) return NotA(constant, "a number");
-  std::vector<Interval> readings = {number->Locate(type)};
-  if (constant.kind == Constant::kDouble) AddReadingAsDouble(constant, type, readings);
+  std::vector<Reading> readings = {{number->Locate(type)}};
+  const bool is_text_for_decimal =
+      constant.kind == Constant::kString && type.id() == Type::kDecimal;
+  if (constant.kind == Constant::kDouble || constant.may_be_double || is_text_for_decimal) {
+    AddReadingAsDouble(constant, type, readings);
+  }
   if (constant.kind == Constant::kString) {
-    readings.push_back(number->Locate(type, Number::kDown));
-    readings.push_back(number->Locate(type, Number::kUp));
+    readings.push_back({number->Locate(type, Number::kDown)});
+    readings.push_back({number->Locate(type, Number::kUp)});
   }
   return readings;
 }
@@ -85,7 +76,7 @@ Readings ReadFloat(const Constant& constant, Type type) {
   if (!IsNumberOrString(constant)) return Mismatch(type);
   double value = 0;
   if (!absl::SimpleAtod(constant.text, &value)) return NotA(constant, "a number");
-  std::vector<Interval> readings;
+  std::vector<Reading> readings;
   const auto add = [&](double reading) {
     readings.push_back(Point(type, Value::Ordinal(DoubleOrdinal(reading))));
   };
@@ -106,75 +97,7 @@ Readings ReadFloat(const Constant& constant, Type type) {
     add(std::nextafterf(narrow, -INFINITY));
     add(std::nextafterf(narrow, INFINITY));
   }
-  return readings;
-}
-
-absl::int128 FloorDivide(absl::int128 a, int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
-
-int64_t NanosecondsPerUnit(Type type) {
-  if (type.id() == Type::kDate32) return kNanosecondsPerDay;
-  if (type.id() == Type::kDate64) return 1000000;
-  constexpr int64_t kUnits[] = {kNanosecondsPerSecond, 1000000, 1000, 1};
-  return kUnits[static_cast<int>(type.unit())];
-}
-
-Interval LocateInstant(absl::int128 nanoseconds, Type type) {
-  const int64_t unit = NanosecondsPerUnit(type);
-  const absl::int128 floor = FloorDivide(nanoseconds, unit);
-  Interval interval = Number::Parse(absl::StrFormat("%d", floor))->Locate(type);
-  if (floor * unit != nanoseconds) interval.begin = interval.end;
-  return interval;
-}
-
-// The instant itself, and what engines round it to: microseconds, and if it is a plain string, the
-// column's own precision.
-void AddInstant(absl::int128 nanoseconds, const Constant& constant, Type type,
-                std::vector<Interval>& readings) {
-  const auto add_rounded = [&](int64_t step, bool upwards_too) {
-    const absl::int128 floor = FloorDivide(nanoseconds, step) * step;
-    if (floor == nanoseconds) return;
-    readings.push_back(LocateInstant(floor, type));
-    if (upwards_too) readings.push_back(LocateInstant(floor + step, type));
-  };
-  readings.push_back(LocateInstant(nanoseconds, type));
-  add_rounded(1000, true);
-  if (constant.kind != Constant::kString) return;
-  const bool is_date = type.id() == Type::kDate32 || type.id() == Type::kDate64;
-  add_rounded(is_date ? kNanosecondsPerDay : NanosecondsPerUnit(type), !is_date);
-}
-
-Readings ReadTime(const Constant& constant, Type type) {
-  if (constant.kind != Constant::kString && constant.kind != Constant::kTime) return Mismatch(type);
-  const std::optional<int64_t> nanoseconds = ParseTimeOfDay(constant.text);
-  if (!nanoseconds) return NotA(constant, "a time such as '05:30:00'");
-  std::vector<Interval> readings;
-  AddInstant(*nanoseconds, constant, type, readings);
-  return readings;
-}
-
-Readings ReadDateTime(const Constant& constant, Type type) {
-  if (constant.kind != Constant::kString && constant.kind != Constant::kDate &&
-      constant.kind != Constant::kTimestamp) {
-    return Mismatch(type);
-  }
-  if (IsOneOf(constant.text, "NOW TODAY TOMORROW YESTERDAY EPOCH INFINITY -INFINITY")) {
-    return absl::UnimplementedError("the engine decides what that time is");
-  }
-  const std::optional<DateTime> time = ParseDateTime(constant.text);
-  if (!time) return NotA(constant, "a date or time such as '2024-03-01' or '2024-03-01 05:30:00'");
-  if (time->has_named_zone) {
-    return absl::UnimplementedError("give the time zone as an offset, such as +01:00");
-  }
-
-  const absl::int128 midnight = absl::int128{time->days} * kNanosecondsPerDay;
-  if (constant.kind == Constant::kDate) return std::vector{LocateInstant(midnight, type)};
-  const absl::int128 local = midnight + time->nanoseconds;
-  std::vector<Interval> readings;
-  AddInstant(local - time->offset_seconds * kNanosecondsPerSecond, constant, type, readings);
-  // Where the column or the constant's type has no zone, some engines drop the offset.
-  if (time->offset_seconds != 0 && (!type.has_zone() || constant.kind == Constant::kTimestamp)) {
-    AddInstant(local, constant, type, readings);
-  }
+  if (type.id() == Type::kFloat16) add(HalfToDouble(DoubleToHalf(value)));
   return readings;
 }
 
@@ -197,12 +120,25 @@ Readings ReadBytes(const Constant& constant, Type type) {
   } else if (constant.kind != Constant::kBytes) {
     return Mismatch(type);
   }
-  return std::vector{Point(type, Value::Bytes(constant.text))};
+  std::vector<Reading> readings = {Point(type, Value::Bytes(constant.text))};
+  for (const std::string& text : constant.other_texts) {
+    readings.push_back(Point(type, Value::Bytes(text)));
+  }
+  return readings;
 }
 
 }  // namespace
 
-Readings ReadingsOf(const Constant& constant, Type type) {
+absl::Status Mismatch(Type type) {
+  const char* advice = type.id() == Type::kString ? "; put the constant in single quotes" : "";
+  return absl::FailedPreconditionError(Cat("the column is of type ", type.ToString(), advice));
+}
+
+absl::Status NotA(const Constant& constant, std::string_view what) {
+  return Invalid("'", Excerpt(constant.text), "' is not ", what);
+}
+
+Readings ReadingsOf(const Constant& constant, Type type, const Session& session) {
   if (constant.exact) {
     const auto& [own_type, value] = *constant.exact;
     if (own_type == type) return std::vector{Point(type, value)};
@@ -216,12 +152,13 @@ Readings ReadingsOf(const Constant& constant, Type type) {
     case Type::kDate32:
     case Type::kDate64:
     case Type::kTimestamp:
-      return ReadDateTime(constant, type);
+      return ReadDateTime(constant, type, session);
     case Type::kTime:
       return ReadTime(constant, type);
     case Type::kDuration:  // Parquet stores it as a count of its units.
       return constant.kind == Constant::kNumber ? ReadExactNumber(constant, type) : Mismatch(type);
-    case Type::kString:
+    case Type::kString:  // The column may be cast with the constant, and compared as no text is.
+      return constant.may_be_cast ? Mismatch(type) : ReadBytes(constant, type);
     case Type::kBinary:
     case Type::kFixedBinary:
     case Type::kUuid:
@@ -229,6 +166,31 @@ Readings ReadingsOf(const Constant& constant, Type type) {
     default:
       return ReadExactNumber(constant, type);
   }
+}
+
+std::optional<Reading> ReadingAfterCast(const Constant& constant, Type type,
+                                        const Session& session) {
+  std::vector<Constant> ends;
+  if (double number = 0; constant.kind == Constant::kNumber && type.is_float() &&
+                         absl::SimpleAtod(constant.text, &number)) {
+    const size_t point = std::min(constant.text.find('.'), constant.text.size() - 1);
+    const double half = 0.5000001 / std::pow(10, constant.text.size() - 1 - point);
+    for (const double end : {number - half, number + half}) {
+      ends.push_back({Constant::kDouble, absl::StrFormat("%.17e", end)});
+    }
+  } else if (constant.kind == Constant::kDate && type.id() == Type::kTimestamp) {
+    const std::string day = constant.text.substr(0, constant.text.find_first_of(" T"));
+    ends = {constant, {Constant::kTimestamp, day + " 23:59:59.999999999"}};
+  }
+  std::optional<Interval> all;
+  for (const Constant& end : ends) {
+    for (const auto& [values, _] :
+         ReadingsOf(end, type, session).value_or(std::vector<Reading>())) {
+      all = all ? Interval{std::min(all->begin, values.begin), std::max(all->end, values.end)}
+                : values;
+    }
+  }
+  return all ? std::optional(Reading{*all, /*is_uncertain=*/true}) : std::nullopt;
 }
 
 }  // namespace lakecurve::internal

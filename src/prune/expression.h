@@ -24,15 +24,28 @@ struct Constant {
     kDouble,  // Written with an exponent, which in SQL makes it a float.
     kString,
     kBytes,
-    kDate,  // These three are text, as in DATE '2024-03-01'.
+    kDate,  // These four are text, as in DATE '2024-03-01'.
     kTime,
-    kTimestamp,
+    kTimestamp,  // Its type may have no zone, and so drop an offset.
+    kInstant,    // Its type has a zone.
   };
 
   Kind kind = kNull;
   std::string text;
   // Set if the constant was copied from a column. It serves for columns of the same type.
   std::optional<std::pair<Type, Value>> exact;
+  std::vector<std::string> other_texts;  // Of a string, to engines with other escapes.
+  bool may_be_double = false;            // It shares an IN or a BETWEEN with a double.
+  bool may_be_instant = false;           // Or with a timestamp.
+  bool may_be_cast = false;              // Or with anything but a string.
+};
+
+// One reading of the pattern of a LIKE.
+struct PatternText {
+  friend auto operator<=>(const PatternText&, const PatternText&) = default;
+
+  std::string text;
+  std::string escape;  // One character or none.
 };
 
 using ColumnPath = std::vector<std::string>;
@@ -40,14 +53,22 @@ using ExpressionPtr = std::shared_ptr<const Expression>;
 
 // An item of a FROM clause. Names are in lower case.
 struct Relation {
-  std::string table;  // Empty for a subquery or anything else that is not a stored table.
-  std::string alias;  // What qualifies its columns.
+  std::string table;       // Empty for a subquery or anything else that is not a stored table.
+  std::string alias;       // What qualifies its columns.
+  bool is_hidden = false;  // From WHERE, being the side of a semi or anti join that gives no rows.
+};
+
+struct JoinCondition {
+  ExpressionPtr on;
+  // The relations that it can name: [begin, end) of those of its Select.
+  size_t begin = 0;
+  size_t end = 0;
 };
 
 // One SELECT of a statement, which has one for each subquery and each arm of a UNION too.
 struct Select {
   std::vector<Relation> relations;
-  std::vector<ExpressionPtr> join_conditions;
+  std::vector<JoinCondition> join_conditions;
   ExpressionPtr where;               // May be null.
   std::vector<std::string> aliases;  // Of the output columns, in lower case.
   bool in_expression = false;        // Within a subquery that is an operand.
@@ -63,9 +84,10 @@ struct Expression {
     kAnd,
     kOr,
     kNot,
+    kEither,   // `terms` are readings of one text, the most usual first.
     kCompare,  // `column` `comparison` any of `constants`.
     kIsNull,
-    kLike,            // `column` LIKE constants[0] [ESCAPE constants[1]].
+    kLike,            // `column` LIKE any of `patterns`.
     kCompareColumns,  // `column` and `other_column`; never judged.
     kOpaque,          // Any other valid SQL.
     kStatement,
@@ -78,6 +100,8 @@ struct Expression {
   ColumnPath other_column;
   Comparison comparison = Comparison::kEqual;
   std::vector<Constant> constants;
+  std::vector<PatternText> patterns;
+  bool may_pad = false;  // The engine may know the column as char(n), and ignore trailing spaces.
   std::vector<ExpressionPtr> terms;
   std::vector<Select> selects;
   int depth = 0;  // Of combinations made in code. The parser has its own limit.
@@ -95,8 +119,8 @@ inline ExpressionPtr Negate(ExpressionPtr term) {
   return Combine(Expression::kNot, {std::move(term)});
 }
 
-// `column` LIKE the pattern that matches just what starts with `prefix`.
-Expression StartsWith(ColumnPath column, std::string_view prefix);
+// The pattern that matches just what starts with `prefix`.
+PatternText StartingWith(std::string_view prefix);
 
 // The relation of a filter that stands without a FROM clause. No table can have this name.
 inline constexpr char kImplicitTable[] = "THE TABLE";

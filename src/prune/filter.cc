@@ -107,9 +107,11 @@ absl::StatusOr<std::vector<Filter>> BindQueries(std::span<const Query> queries,
 }
 
 absl::StatusOr<std::vector<uint8_t>> MatchPartitions(const Predicate& predicate,
-                                                     std::span<const Field> fields, Batch values) {
+                                                     std::span<const Field> fields, Batch values,
+                                                     BindOptions options) {
+  if (!options.time_zone) options.time_zone = absl::UTCTimeZone();
   const absl::StatusOr<BoundFilter> bound =
-      internal::Bind(*PredicateAccess::root(predicate), fields, {}, Fidelity::kExact);
+      internal::Bind(*PredicateAccess::root(predicate), fields, options, Fidelity::kExact);
   if (absl::IsNotFound(bound.status())) {
     return internal::WithContext("only partition columns can pick partitions", bound.status());
   }
@@ -119,7 +121,9 @@ absl::StatusOr<std::vector<uint8_t>> MatchPartitions(const Predicate& predicate,
   LAKECURVE_ASSIGN_OR_RETURN(const size_t row_count, internal::RowCount(values));
   std::vector<size_t> ends(row_count);
   std::iota(ends.begin(), ends.end(), 1);
-  LAKECURVE_ASSIGN_OR_RETURN(const Statistics rows, Statistics::FromRows(fields, values, ends));
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const Statistics rows,
+      Statistics::FromRows(internal::AllReadings(fields, options), values, ends));
   std::vector<uint8_t> matches(row_count);
   LAKECURVE_RETURN_IF_ERROR(internal::MayMatch(*bound, rows, matches, nullptr));
   return matches;

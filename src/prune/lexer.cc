@@ -108,8 +108,7 @@ bool Lexer::SkipBlanks() {
   for (; !rest_.empty(); after_blank = true) {
     const Character character = FirstCharacter(rest_);
     size_t size = character.size;
-    if (rest_.starts_with("--") || (after_blank && rest_[0] == '#') ||
-        (new_line && rest_.starts_with("//"))) {
+    if (AtLineComment(after_blank, new_line)) {
       size = std::min(rest_.find_first_of("\r\n"), rest_.size());
     } else if (rest_.starts_with("/*")) {
       const size_t end = rest_.find("*/", 2);
@@ -127,12 +126,21 @@ bool Lexer::SkipBlanks() {
   return new_line;
 }
 
+// Between two operands, # is Postgres's exclusive or.
+bool Lexer::AtLineComment(bool after_blank, bool new_line) const {
+  if (rest_[0] != '#') return rest_.starts_with("--") || (new_line && rest_.starts_with("//"));
+  const char next = At(rest_.find_first_not_of(' ', 1));
+  return new_line || (after_blank && !absl::ascii_isdigit(next) && next != '(');
+}
+
 Token::Kind Lexer::Scan(size_t& size) {
   const char first = rest_[0];
   const bool adjacent = previous_.text.data() + previous_.text.size() == rest_.data();
   const bool follows_operand = adjacent && (previous_.is_name() || previous_.closes());
-  if (first == '\'') {
-    size = QuotedSize(first, adjacent && previous_.Is("E"));
+  const bool is_spark = dialect_ == Dialect::kSpark;
+  if (first == '\'' || (first == '"' && is_spark)) {
+    size = QuotedSize(first,
+                      is_spark ? !(adjacent && previous_.Is("R")) : adjacent && previous_.Is("E"));
     return Token::kString;
   }
   if (first == '"' || first == '`') {
@@ -212,8 +220,9 @@ size_t Lexer::SymbolSize() {
   for (const std::string_view symbol : kLongSymbols) {
     if (rest_.starts_with(symbol)) return symbol.size();
   }
-  if (std::string_view("()[]{},;.:=<>+-*/%&|^~!").find(rest_[0]) != std::string_view::npos)
+  if (std::string_view("()[]{},;.:=<>+-*/%&|^~!#").find(rest_[0]) != std::string_view::npos) {
     return 1;
+  }
 
   const Character character = FirstCharacter(rest_);
   if (!character.valid) {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "lakecurve/prune/dialect.h"
 
 namespace lakecurve::internal {
 
@@ -53,7 +54,8 @@ absl::Status SyntaxError(std::string_view source, std::string_view at, std::stri
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view source) : source_(source), rest_(source) {}
+  explicit Lexer(std::string_view source, Dialect dialect = Dialect::kAny)
+      : source_(source), rest_(source), dialect_(dialect) {}
 
   // Returns kEnd for ever once the source or status() is exhausted.
   Token Next();
@@ -62,6 +64,7 @@ class Lexer {
 
  private:
   bool SkipBlanks();
+  bool AtLineComment(bool after_blank, bool new_line) const;
   Token::Kind Scan(size_t& size);
   size_t QuotedSize(char quote, bool backslash_escapes);
   size_t BracketedNameSize() const;
@@ -73,6 +76,7 @@ class Lexer {
 
   std::string_view source_;
   std::string_view rest_;
+  Dialect dialect_;
   Token previous_;
   absl::Status status_;
 };

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "prune/column_statistics.h"
+#include "prune/utf8.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -46,6 +47,20 @@ bool ListValues(const Interval& interval, Column& values) {
     value = Successor(values.type(), value);
   }
   return value >= interval.end;
+}
+
+// If a container may hold a char(n), which its bounds then show by both having n characters,
+// appends each of `values` padded to that length.
+void AddPadded(const ColumnStatistics& column, size_t container, Column& values) {
+  const Summary summary = column.At(container);
+  const size_t length = CharacterCount(summary.min.bytes);
+  if (length != CharacterCount(summary.max.bytes)) return;
+  for (Value& value : ValuesOf(values.view())) {
+    const size_t own = CharacterCount(value.bytes);
+    if (own >= length) continue;
+    value.bytes.append(length - own, ' ');
+    AppendValue(value, values);
+  }
 }
 
 // Every method clears the entries of `keep` whose containers cannot match, and sets none.
@@ -100,6 +115,14 @@ class Evaluator {
       }
     };
 
+    // Padding only raises a value, so it can take one past a container's min, but no further.
+    std::vector<size_t> kept_if_padded;
+    for (const size_t i : test.may_pad ? std::span(column.padded) : std::span<const size_t>()) {
+      if (keep[i] != 0 && test.values.Contains(Value::Bytes(Unpadded(column.dictionary[min[i]])))) {
+        kept_if_padded.push_back(i);
+      }
+    }
+
     if (set.first.size() == 1) {
       narrow([=, first = set.first[0], last = set.last[0]](size_t i) {
         const bool reaches = first <= max[i];  // Both are loaded, so that the loop vectorises.
@@ -112,19 +135,21 @@ class Evaluator {
         return next < set.first.size() && set.first[next] <= max[i];
       });
     }
-    if (may_hold_ == nullptr) return;
-    for (size_t i = 0; i < keep.size(); ++i) {
-      if (keep[i] != 0 && (traits[i] & enough) == 0) keep[i] = AskMembership(field, set, column, i);
+    for (size_t i = 0; may_hold_ != nullptr && i < keep.size(); ++i) {
+      if (keep[i] != 0 && (traits[i] & enough) == 0) keep[i] = AskMembership(test, set, column, i);
     }
+    for (const size_t i : kept_if_padded) keep[i] = 1;
   }
 
-  bool AskMembership(const Field& field, const CodedSet& set, const ColumnStatistics& column,
+  bool AskMembership(const Condition& test, const CodedSet& set, const ColumnStatistics& column,
                      size_t container) const {
+    const Field& field = fields_[test.column];
     Column values(field.type);
     for (size_t i = set.From(column.min[container]);
          i < set.first.size() && set.first[i] <= column.max[container]; ++i) {
       if (!ListValues(*set.intervals[i], values)) return true;
     }
+    if (test.may_pad) AddPadded(column, container, values);
     return (*may_hold_)(container, field, values.view());
   }
 

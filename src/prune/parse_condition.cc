@@ -1,6 +1,8 @@
 // The parser's part for what is true or false: AND, OR, NOT and the tests of a value.
 
+#include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -38,6 +40,20 @@ ExpressionPtr CompareIntegers(const Constant& left, Comparison comparison, const
   }
   const bool results[] = {a == b, a != b, (a < b), a <= b, (a > b), a >= b};
   return Truth(results[static_cast<int>(comparison)]);
+}
+
+// Engines give all the values of an IN or a BETWEEN one type. One that we cannot see may be of any.
+void ShareType(const std::optional<Constant>& other, Constant& constant) {
+  constant.may_be_cast |=
+      !other || (other->kind != Constant::kString && other->kind != Constant::kNull);
+  constant.may_be_double |= !other || other->kind == Constant::kDouble;
+  constant.may_be_instant |= !other || other->kind >= Constant::kTimestamp;
+}
+
+// Without ESCAPE, a backslash escapes in Spark and Postgres, and nothing does in DuckDB and Trino.
+std::vector<std::string> DefaultEscapes(Dialect dialect) {
+  if (dialect == Dialect::kAny) return {"", "\\"};
+  return {dialect == Dialect::kSpark || dialect == Dialect::kPostgres ? "\\" : ""};
 }
 
 }  // namespace
@@ -125,10 +141,12 @@ ExpressionPtr Parser::ParseIs(const Operand& left, size_t begin) {
 
 ExpressionPtr Parser::ParseBetween(const Operand& left, size_t begin) {
   const bool symmetric = Accept("SYMMETRIC");
-  const Operand low = ParseArithmetic();
+  Operand low = ParseArithmetic();
   Expect("AND");
-  const Operand high = ParseArithmetic();
+  Operand high = ParseArithmetic();
   if (symmetric) return Opaque(begin);
+  if (low.constant) ShareType(high.constant, *low.constant);
+  if (high.constant) ShareType(low.constant, *high.constant);
   return Combine(Expression::kAnd, {Compare(left, Comparison::kGreaterEqual, low, begin),
                                     Compare(left, Comparison::kLessEqual, high, begin)});
 }
@@ -150,6 +168,11 @@ ExpressionPtr Parser::ParseIn(const Operand& left, size_t begin) {
     if (item.constant) list.constants.push_back(*std::move(item.constant));
   } while (Accept(","));
   Expect(")");
+  std::set<Constant::Kind> kinds;
+  for (const Constant& constant : list.constants) kinds.insert(constant.kind);
+  for (const Constant::Kind kind : kinds) {
+    for (Constant& constant : list.constants) ShareType(Constant{kind}, constant);
+  }
   return left.column.empty() || !all_constants ? Opaque(begin) : Leaf(std::move(list), begin);
 }
 
@@ -160,12 +183,21 @@ ExpressionPtr Parser::ParseLike(const Operand& left, size_t begin) {
   if (Accept("ESCAPE")) operands.push_back(ParseArithmetic());
 
   if (!word.Is("LIKE") || left.column.empty()) return Opaque(begin);
-  Expression like{.kind = Expression::kLike, .column = left.column};
   for (const Operand& operand : operands) {
     if (!operand.constant || operand.constant->kind != Constant::kString) return Opaque(begin);
-    like.constants.push_back(*operand.constant);
   }
-  if (operands.size() == 2 && like.constants[1].text.size() > 1) return Opaque(begin);
+  const std::vector<std::string> escapes =
+      operands.size() == 1 ? DefaultEscapes(dialect_) : std::vector{operands[1].constant->text};
+  if (escapes[0].size() > 1) return Opaque(begin);
+  std::vector<std::string> texts = operands[0].constant->other_texts;
+  texts.insert(texts.begin(), operands[0].constant->text);
+  Expression like{.kind = Expression::kLike, .column = left.column};
+  for (const std::string& text : texts) {
+    for (const std::string& escape : escapes) {
+      const PatternText pattern{text, text.find(escape) == std::string::npos ? "" : escape};
+      if (std::ranges::count(like.patterns, pattern) == 0) like.patterns.push_back(pattern);
+    }
+  }
   return Leaf(std::move(like), begin);
 }
 
@@ -215,6 +247,7 @@ ExpressionPtr Parser::AsCondition(const Operand& operand, size_t begin) const {
 ExpressionPtr Parser::Leaf(Expression leaf, size_t begin) const {
   // Cut first, or a long chain of tests would read its own start again at every link.
   constexpr size_t kEnough = 512;
+  leaf.may_pad = dialect_ != Dialect::kDuckDb;
   leaf.text = Excerpt(TextFrom(begin).substr(0, kEnough));
   return Share(std::move(leaf));
 }

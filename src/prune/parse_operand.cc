@@ -7,12 +7,13 @@
 #include "absl/strings/ascii.h"
 #include "prune/number.h"
 #include "prune/parser.h"
+#include "prune/string_text.h"
 
 namespace lakecurve::internal {
 namespace {
 
 constexpr std::string_view kOperators =
-    "+ - * / % || && & | ^ ~ << >> -> ->> ** // : !~ ~* !~* ~~ @> <@ ^@ DIV MOD";
+    "+ - * / % || && & | ^ # ~ << >> -> ->> ** // : !~ ~* !~* ~~ @> <@ ^@ DIV MOD";
 constexpr std::string_view kIntervalUnits =
     "YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND "
     "SECONDS MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS TO";
@@ -29,18 +30,20 @@ std::optional<Constant> NumberConstant(std::string_view token) {
   std::erase(text, '_');
   if (absl::ascii_toupper(text.back()) == 'L') text.pop_back();
   if (!Number::Parse(text)) return std::nullopt;
-  const bool has_exponent = text.find_first_of("eE") != std::string::npos;
-  return Constant{has_exponent ? Constant::kDouble : Constant::kNumber, text};
+  constexpr size_t kMaxExactDigits = 38;  // DuckDB takes a longer number for a double.
+  const bool is_double =
+      text.find_first_of("eE") != std::string::npos || text.size() > kMaxExactDigits + 1;
+  return Constant{is_double ? Constant::kDouble : Constant::kNumber, text};
 }
 
 // Nothing if the cast might change the value in a way of the engine's own, as by rounding.
-std::optional<Constant> Cast(Constant constant, const Token& type) {
+std::optional<Constant> Cast(Constant constant, const Token& type, bool has_zone = false) {
   const auto as = [&](Constant::Kind kind) { return Constant{kind, std::move(constant.text)}; };
   if (constant.kind == Constant::kNull) return constant;
   if (constant.kind == Constant::kString) {
     if (type.Is("DATE TO_DATE")) return as(Constant::kDate);
     if (type.Is("TIME")) return as(Constant::kTime);
-    if (type.Is(kTimestampTypes)) return as(Constant::kTimestamp);
+    if (type.Is(kTimestampTypes)) return as(has_zone ? Constant::kInstant : Constant::kTimestamp);
     if (type.Is("VARCHAR TEXT STRING UUID N")) return constant;
   } else if (!IsNumeric(constant)) {
     return std::nullopt;
@@ -110,9 +113,7 @@ Parser::Operand Parser::ParsePostfix() {
 Parser::Operand Parser::ParsePrimary() {
   const Token& token = Peek();
   if (token.kind == Token::kNumber) return {.constant = NumberConstant(Take().text)};
-  if (token.kind == Token::kString) {
-    return {.constant = Constant{Constant::kString, Take().Unquoted()}};
-  }
+  if (token.kind == Token::kString) return {.constant = ParseString()};
   if (token.is_name()) return ParseWord();
   if (token.Is("(")) return ParseParentheses();
   if (token.kind == Token::kParameter) {
@@ -124,6 +125,12 @@ Parser::Operand Parser::ParsePrimary() {
     FailExpecting("a column or a value");
   }
   return {};
+}
+
+Constant Parser::ParseString() {
+  const std::vector<std::string> texts = TextsOf(Take(), dialect_);
+  return {
+      .kind = Constant::kString, .text = texts[0], .other_texts = {texts.begin() + 1, texts.end()}};
 }
 
 Parser::Operand Parser::ParseParentheses() {
@@ -188,17 +195,13 @@ Parser::Operand Parser::ParseInterval() {
 // Such as DATE '2024-03-01' or X'00ff'.
 Parser::Operand Parser::ParseTypedString() {
   const Token& type = Take();
-  if (Accept("WITH WITHOUT")) {
-    Expect("TIME");
-    Expect("ZONE");
+  const bool has_zone = ParseZoneOf(type);
+  if (Peek().kind != Token::kString) {
+    FailExpecting("a quoted value");
+    return {};
   }
-  if (Peek().kind != Token::kString) FailExpecting("a quoted value");
-  const std::string text = Peek().Unquoted();
-  if (!type.Is("X")) {
-    Take();
-    return {.constant = Cast({Constant::kString, text}, type)};
-  }
-  const std::optional<std::string> bytes = ParseHex(text);
+  if (!type.Is("X")) return {.constant = Cast(ParseString(), type, has_zone)};
+  const std::optional<std::string> bytes = ParseHex(Peek().Unquoted());
   if (!bytes) FailExpecting("pairs of hex digits");
   Take();
   return {.constant = Constant{Constant::kBytes, bytes.value_or("")}};
@@ -234,7 +237,13 @@ Parser::Operand Parser::ParseCall(size_t begin) {
     return {};
   }
   if (!argument.column.empty() && prefix.constant && prefix.constant->kind == Constant::kString) {
-    result.condition = Leaf(StartsWith(argument.column, prefix.constant->text), begin);
+    Expression like{.kind = Expression::kLike,
+                    .column = argument.column,
+                    .patterns = {StartingWith(prefix.constant->text)}};
+    for (const std::string& text : prefix.constant->other_texts) {
+      like.patterns.push_back(StartingWith(text));
+    }
+    result.condition = Leaf(std::move(like), begin);
   }
   return result;
 }
@@ -246,12 +255,21 @@ Parser::Operand Parser::ParseCastOf(const Operand& operand) {
   Accept("PRECISION VARYING");
   const bool has_size = Peek().Is("( [");
   if (has_size) SkipItem();
-  if (Accept("WITH WITHOUT")) {
-    Expect("TIME");
-    Expect("ZONE");
-  }
+  const bool has_zone = ParseZoneOf(type);
   if (has_size || !operand.constant) return {};
-  return {.constant = Cast(*operand.constant, type)};
+  return {.constant = Cast(*operand.constant, type, has_zone)};
+}
+
+// Takes any WITH or WITHOUT TIME ZONE, and says whether the type is sure to have a zone.
+bool Parser::ParseZoneOf(const Token& type) {
+  const Token& word = Peek();
+  if (!Accept("WITH WITHOUT")) {
+    return type.Is("TIMESTAMPTZ TIMESTAMP_LTZ") ||
+           (type.Is("TIMESTAMP") && dialect_ == Dialect::kSpark);
+  }
+  Expect("TIME");
+  Expect("ZONE");
+  return word.Is("WITH");
 }
 
 }  // namespace lakecurve::internal

@@ -127,11 +127,23 @@ void Parser::SkipClauses() {
 }
 
 void Parser::ParseFrom(Select& select) {
+  size_t first = select.relations.size();  // Of the relations that are being joined.
   ParseRelation(select);
-  while (Accept(",") || ParseJoin(select)) {
+  while (true) {
+    const size_t next = select.relations.size();
+    bool hides_next = false;
+    if (Accept(",")) {
+      first = next;
+    } else if (!ParseJoin(select, first, hides_next)) {
+      return;
+    }
     ParseRelation(select);
+    for (Relation& relation : std::span(select.relations).subspan(next)) {
+      relation.is_hidden |= hides_next;
+    }
     if (Accept("ON")) {
-      select.join_conditions.push_back(ParseCondition());
+      ExpressionPtr on = ParseCondition();
+      select.join_conditions.push_back({std::move(on), first, select.relations.size()});
     } else if (Peek().Is("USING") && Peek(1).Is("(")) {
       Take();
       SkipItem();
@@ -140,12 +152,18 @@ void Parser::ParseFrom(Select& select) {
 }
 
 // The words up to and including JOIN, if they are there.
-bool Parser::ParseJoin(Select& select) {
+bool Parser::ParseJoin(Select& select, size_t first_relation, bool& hides_next) {
   if (!Peek().Is(kJoinWords)) return false;
-  while (Peek().Is(kJoinWords) && !Peek().Is("JOIN APPLY")) {
+  for (bool is_right = false; Peek().Is(kJoinWords) && !Peek().Is("JOIN APPLY");) {
     const Token& word = Take();
+    is_right |= word.Is("RIGHT");
     if (!word.Is("INNER CROSS NATURAL")) select.only_inner_joins = false;
     if (word.Is("ASOF POSITIONAL")) select.obstacle = Cat(word.text, " JOIN");
+    if (!word.Is("SEMI ANTI")) continue;
+    hides_next = !is_right;
+    for (Relation& relation : std::span(select.relations).subspan(first_relation)) {
+      relation.is_hidden |= is_right;
+    }
   }
   if (!Accept("APPLY")) Expect("JOIN");
   return true;

@@ -22,8 +22,8 @@ namespace lakecurve::internal {
 class Parser {
  public:
   // REQUIRES: `tokens` point into `source`, and the last, alone, is kEnd.
-  Parser(std::string_view source, std::span<const Token> tokens)
-      : source_(source), tokens_(tokens) {}
+  Parser(std::string_view source, std::span<const Token> tokens, Dialect dialect)
+      : source_(source), tokens_(tokens), dialect_(dialect) {}
 
   absl::StatusOr<Expression> Parse() &&;
 
@@ -82,12 +82,14 @@ class Parser {
   Operand ParseSigned();
   Operand ParsePostfix();
   Operand ParsePrimary();
+  Constant ParseString();
   Operand ParseParentheses();
   Operand ParseWord();
   Operand ParseInterval();
   Operand ParseTypedString();
   Operand ParseCall(size_t begin);
   Operand ParseCastOf(const Operand& operand);
+  bool ParseZoneOf(const Token& type);
 
   // parse_select.cc
   bool AtQuery(size_t ahead = 0) const;
@@ -97,13 +99,14 @@ class Parser {
   void SkipOutputColumns(Select& select, std::string_view next_clause);
   void SkipClauses();
   void ParseFrom(Select& select);
-  bool ParseJoin(Select& select);
+  bool ParseJoin(Select& select, size_t first_relation, bool& hides_next);
   void ParseRelation(Select& select);
   std::string ParseTableName();
   void ParseAlias(Relation& relation, Select& select);
 
   std::string_view source_;
   std::span<const Token> tokens_;
+  Dialect dialect_;
   size_t position_ = 0;
   int depth_ = 0;
   absl::Status status_;

@@ -40,7 +40,8 @@ Constant Spell(Type type, const Value& value) {
       return {Constant::kTime, text};
     case Type::kDate64:
     case Type::kTimestamp:
-      return {Constant::kTimestamp, text};
+      return type.has_zone() ? Constant{Constant::kInstant, text + "Z"}
+                             : Constant{Constant::kTimestamp, text};
     case Type::kString:
       return {Constant::kString, value.bytes};
     case Type::kBinary:
@@ -129,15 +130,13 @@ Predicate Combination(Expression::Kind kind, std::span<const Predicate> terms) {
 
 }  // namespace
 
-Expression internal::StartsWith(ColumnPath column, std::string_view prefix) {
+internal::PatternText internal::StartingWith(std::string_view prefix) {
   std::string pattern;
   for (const char c : prefix) {
     if (c == '%' || c == '_' || c == '!') pattern += '!';
     pattern += c;
   }
-  return {.kind = Expression::kLike,
-          .column = std::move(column),
-          .constants = {{Constant::kString, pattern + '%'}, {Constant::kString, "!"}}};
+  return {pattern + '%', "!"};
 }
 
 Literal::Literal(Constant constant) : constant_(std::make_shared<Constant>(std::move(constant))) {}
@@ -193,9 +192,9 @@ Predicate Predicate::IsNull(std::string_view column) {
 }
 
 Predicate Predicate::StartsWith(std::string_view column, std::string_view prefix) {
-  const Expression leaf = internal::StartsWith({}, prefix);
-  return Leaf(column, leaf,
-              Cat("LIKE ", ToSql(leaf.constants[0]), " ESCAPE ", ToSql(leaf.constants[1])));
+  const internal::PatternText pattern = internal::StartingWith(prefix);
+  return Leaf(column, {.kind = Expression::kLike, .patterns = {pattern}},
+              Cat("LIKE ", Quote(pattern.text, '\''), " ESCAPE ", Quote(pattern.escape, '\'')));
 }
 
 Predicate Predicate::And(std::span<const Predicate> terms) {

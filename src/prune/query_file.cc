@@ -39,8 +39,8 @@ bool TestsColumn(const Token& next) {
 // Yields the tokens of one query at a time.
 class Splitter {
  public:
-  Splitter(std::string_view source, bool lines_end_queries)
-      : source_(source), lines_end_queries_(lines_end_queries), lexer_(source) {
+  Splitter(std::string_view source, Dialect dialect, bool lines_end_queries)
+      : source_(source), lines_end_queries_(lines_end_queries), lexer_(source, dialect) {
     for (Token& token : ahead_) token = lexer_.Next();
   }
 
@@ -159,31 +159,46 @@ absl::StatusOr<std::string_view> Decode(std::string_view text, std::string& stor
   return text;
 }
 
-absl::StatusOr<Predicate> ParseTokens(std::string_view source, std::span<const Token> tokens) {
-  LAKECURVE_ASSIGN_OR_RETURN(internal::Expression root, internal::Parser(source, tokens).Parse());
+absl::StatusOr<Predicate> ParseTokens(std::string_view source, std::span<const Token> tokens,
+                                      Dialect dialect) {
+  LAKECURVE_ASSIGN_OR_RETURN(internal::Expression root,
+                             internal::Parser(source, tokens, dialect).Parse());
   return internal::PredicateAccess::Make(std::move(root));
 }
 
-}  // namespace
-
-absl::StatusOr<Predicate> Predicate::Parse(std::string_view sql) {
-  std::string storage;
-  LAKECURVE_ASSIGN_OR_RETURN(sql, Decode(sql, storage));
-  Splitter splitter(sql, /*lines_end_queries=*/false);
+absl::StatusOr<Predicate> ParseOne(std::string_view sql, Dialect dialect) {
+  Splitter splitter(sql, dialect, /*lines_end_queries=*/false);
   LAKECURVE_ASSIGN_OR_RETURN(std::span<const Token> tokens, splitter.Next());
   if (tokens.empty()) return Invalid("the filter is empty; write one such as x > 5");
-  LAKECURVE_ASSIGN_OR_RETURN(Predicate predicate, ParseTokens(sql, tokens));
+  LAKECURVE_ASSIGN_OR_RETURN(Predicate predicate, ParseTokens(sql, tokens, dialect));
   LAKECURVE_ASSIGN_OR_RETURN(tokens, splitter.Next());
   if (tokens.empty()) return predicate;
   return internal::SyntaxError(sql, tokens[0].text,
                                "expected one filter, but a second starts here");
 }
 
-absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text) {
+}  // namespace
+
+absl::StatusOr<Predicate> Predicate::Parse(std::string_view sql, Dialect dialect) {
+  std::string storage;
+  LAKECURVE_ASSIGN_OR_RETURN(sql, Decode(sql, storage));
+  absl::StatusOr<Predicate> usual = ParseOne(sql, dialect);
+  if (dialect != Dialect::kAny || sql.find("\\'") == std::string_view::npos) return usual;
+
+  // Spark does not end a string there, so to it this may be another filter altogether.
+  absl::StatusOr<Predicate> spark = ParseOne(sql, Dialect::kSpark);
+  if (!spark.ok()) return usual;
+  if (!usual.ok()) return spark;
+  return Predicate({.kind = internal::Expression::kEither,
+                    .text = usual->ToString(),
+                    .terms = {usual->root_, spark->root_}});
+}
+
+absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text, Dialect dialect) {
   constexpr size_t kMaxWarnings = 20;
   std::string storage;
   LAKECURVE_ASSIGN_OR_RETURN(text, Decode(text, storage));
-  Splitter splitter(text, /*lines_end_queries=*/true);
+  Splitter splitter(text, dialect, /*lines_end_queries=*/true);
   QueryFile file;
   size_t line = 1;
   for (const char* counted = text.data();;) {
@@ -198,7 +213,7 @@ absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text) {
     } else if (file.queries.size() == kMaxQueryCount) {
       return Invalid("line ", line, ": there are more than ", kMaxQueryCount, " queries");
     } else {
-      LAKECURVE_ASSIGN_OR_RETURN(Predicate predicate, ParseTokens(text, tokens));
+      LAKECURVE_ASSIGN_OR_RETURN(Predicate predicate, ParseTokens(text, tokens, dialect));
       file.queries.push_back({std::move(predicate), line});
     }
   }

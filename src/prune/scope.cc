@@ -22,11 +22,9 @@ bool NamesMissingColumn(const Expression& expression, const Scan& scan, ColumnFi
 }
 
 bool IsOfAnotherTable(const Scan& scan, ColumnFinder& columns) {
-  const auto proves = [&](const ExpressionPtr& condition) {
-    return condition != nullptr && NamesMissingColumn(*condition, scan, columns);
-  };
-  const std::vector<ExpressionPtr>& joins = scan.select->join_conditions;
-  return proves(scan.select->where) || std::any_of(joins.begin(), joins.end(), proves);
+  return std::ranges::any_of(scan.Conditions(/*joins=*/true), [&](const ExpressionPtr& condition) {
+    return NamesMissingColumn(*condition, scan, columns);
+  });
 }
 
 // The names under which the table may appear. Tables in subqueries among the operands are taken
@@ -95,6 +93,16 @@ Scan::Owner Scan::OwnerOf(ColumnPath& path) const {
                                        absl::AsciiStrToLower(path[0])) != select->aliases.end();
   const bool alone = select->relations.size() == 1 && !select->in_expression && !may_be_output;
   return alone ? kThis : kThisIfPresent;
+}
+
+std::vector<ExpressionPtr> Scan::Conditions(bool joins) const {
+  std::vector<ExpressionPtr> conditions;
+  if (select->where != nullptr && !relation->is_hidden) conditions.push_back(select->where);
+  const size_t position = relation - select->relations.data();
+  for (const JoinCondition& join : select->join_conditions) {
+    if (joins && join.begin <= position && position < join.end) conditions.push_back(join.on);
+  }
+  return conditions;
 }
 
 std::vector<Scan> FindScans(std::span<const Select> selects, const std::string& table,

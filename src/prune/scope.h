@@ -42,6 +42,9 @@ struct Scan {
   // Whose column `path` is. Removes the name of the table from it.
   Owner OwnerOf(ColumnPath& path) const;
 
+  // The conditions that can name the table's columns: its WHERE, then with `joins`, those after ON.
+  std::vector<ExpressionPtr> Conditions(bool joins) const;
+
   const Select* select;
   const Relation* relation;
 };

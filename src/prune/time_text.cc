@@ -74,18 +74,10 @@ int64_t ScanTime(Scanner& in) {
 
 void ScanZone(Scanner& in, DateTime& result) {
   in.Accept(" ");
-  const bool west = in.Accept("-");
-  if (west || in.Accept("+")) {
-    int64_t minutes = in.Integer(1, 2, 23) * 60;
-    if (in.Accept(":") || in.AtDigit()) minutes += in.Integer(2, 2, 59);
-    result.offset_seconds = minutes * (west ? -60 : 60);
-    in.Require(in.rest().empty());
-    return;
-  }
-  const std::string_view name = in.rest();
-  if (name.empty() || name == "Z" || name == "z" || name == "UTC" || name == "GMT") return;
-  in.Require(absl::ascii_isalpha(name[0]));
-  result.has_named_zone = true;
+  if (in.rest().empty()) return;
+  result.offset_seconds = ParseOffset(in.rest());
+  result.has_named_zone = !result.offset_seconds;
+  in.Require(result.offset_seconds || absl::ascii_isalpha(in.rest()[0]));
 }
 
 std::string_view Trim(std::string_view text) {
@@ -106,6 +98,16 @@ std::optional<DateTime> ParseDateTime(std::string_view text) {
     in.Require(in.rest().empty());
   }
   return in.ok() ? std::optional(result) : std::nullopt;
+}
+
+std::optional<int64_t> ParseOffset(std::string_view text) {
+  if (text == "Z" || text == "z" || text == "UTC" || text == "utc" || text == "GMT") return 0;
+  Scanner in(text);
+  const bool west = in.Accept("-");
+  in.Require(west || in.Accept("+"));
+  int64_t minutes = in.Integer(1, 2, 23) * 60;
+  if (in.Accept(":") || in.AtDigit()) minutes += in.Integer(2, 2, 59);
+  return in.finished() ? std::optional(minutes * (west ? -60 : 60)) : std::nullopt;
 }
 
 std::optional<int64_t> ParseTimeOfDay(std::string_view text) {

@@ -8,22 +8,35 @@
 #include <string>
 #include <string_view>
 
+#include "lakecurve/base/export.h"
+#include "lakecurve/column/type.h"
+
 namespace lakecurve::internal {
 
 inline constexpr int64_t kNanosecondsPerSecond = 1000000000;
 inline constexpr int64_t kNanosecondsPerDay = 86400 * kNanosecondsPerSecond;
 
+// REQUIRES: the type is a date, a time or a timestamp.
+constexpr int64_t NanosecondsPerUnit(Type type) {
+  if (type.id() == Type::kDate32) return kNanosecondsPerDay;
+  constexpr int64_t kUnits[] = {kNanosecondsPerSecond, 1000000, 1000, 1};
+  return kUnits[static_cast<int>(type.id() == Type::kDate64 ? TimeUnit::kMilli : type.unit())];
+}
+
 struct DateTime {
-  int64_t days = 0;            // Since 1970-01-01.
-  int64_t nanoseconds = 0;     // Since midnight.
-  int64_t offset_seconds = 0;  // East of UTC.
+  int64_t days = 0;                       // Since 1970-01-01.
+  int64_t nanoseconds = 0;                // Since midnight.
+  std::optional<int64_t> offset_seconds;  // East of UTC.
   // The text ends in a zone, such as Europe/Oslo, whose offset only the engine knows.
   bool has_named_zone = false;
 };
 
 // 2024-03-01, optionally followed by a space or T, a time, and Z, UTC or an offset. Only dates
 // that start with the year are taken: 01/02/2024 is ambiguous.
-std::optional<DateTime> ParseDateTime(std::string_view text);
+LAKECURVE_EXPORT std::optional<DateTime> ParseDateTime(std::string_view text);
+
+// Z, UTC, GMT, or an offset such as +01:00, as seconds east of UTC.
+std::optional<int64_t> ParseOffset(std::string_view text);
 
 // 05:30, 05:30:15 or 05:30:15.123456789, as nanoseconds since midnight.
 std::optional<int64_t> ParseTimeOfDay(std::string_view text);

@@ -3,6 +3,7 @@
 #ifndef LAKECURVE_SRC_PRUNE_UTF8_H_
 #define LAKECURVE_SRC_PRUNE_UTF8_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -27,6 +28,10 @@ Character FirstCharacter(std::string_view text);
 void AppendCharacter(char32_t code, std::string& out);
 
 bool IsValidUtf8(std::string_view text);
+
+inline size_t CharacterCount(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
+}
 
 }  // namespace lakecurve::internal
 

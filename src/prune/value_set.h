@@ -4,6 +4,7 @@
 #define LAKECURVE_SRC_PRUNE_VALUE_SET_H_
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "column/value.h"
@@ -19,6 +20,11 @@ Value Successor(Type type, const Value& value);
 
 // Whether a column of `type` can hold `value`, and it is not NaN.
 bool Holds(Type type, const Value& value);
+
+// `text` without the trailing spaces that a char(n) adds and ignores.
+inline std::string Unpadded(const std::string& text) {
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
 
 // From `begin` up to but not including `end`.
 struct Interval {

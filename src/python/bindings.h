@@ -3,9 +3,18 @@
 #ifndef LAKECURVE_SRC_PYTHON_BINDINGS_H_
 #define LAKECURVE_SRC_PYTHON_BINDINGS_H_
 
+#include <optional>
+
+#include "lakecurve/prune/dialect.h"
 #include "nanobind/nanobind.h"
 
 namespace lakecurve::python {
+
+// How SQL is to be read.
+struct Sql {
+  Dialect dialect = Dialect::kAny;
+  std::optional<absl::TimeZone> time_zone;
+};
 
 void BindCurves(nanobind::module_& module);
 void BindKeys(nanobind::module_& module);

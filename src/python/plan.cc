@@ -72,11 +72,13 @@ Plan MakePlan(std::vector<DataFile> files, const std::string& clustering, nb::ha
   return Call([&] { return PlanRewrites(table, options); });
 }
 
-std::vector<bool> FilterPartitions(std::string_view where, nb::handle partitions) {
-  const Predicate predicate = Check(Predicate::Parse(where));
+std::vector<bool> FilterPartitions(std::string_view where, const Sql& sql, nb::handle partitions) {
+  const Predicate predicate = Check(Predicate::Parse(where, sql.dialect));
   const BorrowedBatch values(partitions);
-  const std::vector<uint8_t> matches =
-      Call([&] { return MatchPartitions(predicate, values.fields(), values.columns()); });
+  const std::vector<uint8_t> matches = Call([&] {
+    return MatchPartitions(predicate, values.fields(), values.columns(),
+                           {.time_zone = sql.time_zone});
+  });
   return {matches.begin(), matches.end()};
 }
 
@@ -114,7 +116,7 @@ void BindPlan(nb::module_& module) {
              "maxes"_a = nb::none(), "target_file_bytes"_a = nb::none(),
              "max_group_bytes"_a = nb::none(), "budget_bytes"_a = nb::none(), "full"_a = false,
              "purge"_a = false);
-  module.def("filter_partitions", FilterPartitions, "where"_a, "partitions"_a);
+  module.def("filter_partitions", FilterPartitions, "where"_a, "sql"_a, "partitions"_a);
   module.def("overlap_depths", OverlapDepths, "mins"_a, "maxes"_a, "row_counts"_a = nb::tuple());
   module.def("shorten_bounds", ShortenBounds, "low"_a, "high"_a, "length"_a, nb::kw_only(),
              "text"_a);

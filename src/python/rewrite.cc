@@ -14,6 +14,7 @@
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
+#include "parquet/chunk_statistics.h"
 #include "python/bindings.h"
 #include "python/source.h"
 
@@ -32,19 +33,23 @@ void Override(T& option, std::optional<T> value) {
 void InitOptions(RewriteOptions* self, std::optional<KeySpec> spec, std::optional<Key> key,
                  std::optional<uint32_t> files, std::optional<uint64_t> target_file_bytes,
                  std::optional<double> size_tolerance, std::optional<uint64_t> row_group_rows,
-                 std::optional<std::string> codec, std::optional<int> codec_level,
-                 std::vector<std::string> bloom, bool store_arrow_schema,
+                 std::optional<uint64_t> row_group_bytes, std::optional<std::string> codec,
+                 std::optional<int> codec_level, std::optional<std::vector<std::string>> bloom,
+                 std::optional<bool> page_checksums, bool store_arrow_schema,
                  std::optional<uint64_t> memory_bytes, std::optional<int> threads,
                  std::string spill_directory) {
   new (self) RewriteOptions{.key = std::move(key),
                             .size_tolerance = size_tolerance,
                             .codec_level = codec_level,
-                            .bloom_columns = std::move(bloom),
+                            .keep_bloom_filters = !bloom,
+                            .page_checksums = page_checksums,
                             .store_arrow_schema = store_arrow_schema};
   Override(self->spec, std::move(spec));
   Override(self->file_count, files);
   Override(self->target_file_bytes, target_file_bytes);
   Override(self->row_group_rows, row_group_rows);
+  Override(self->row_group_bytes, row_group_bytes);
+  Override(self->bloom_columns, std::move(bloom));
   Override(self->codec, std::move(codec));
   Override(self->resources.memory_bytes, memory_bytes);
   Override(self->resources.threads, threads);
@@ -76,17 +81,18 @@ RewriteResult ClusterRows(const Rows& rows, const std::string& directory,
 
 RewriteResult ClusterSource(const Source& source, const std::string& directory,
                             const RewriteOptions& options, const std::string& where,
-                            bool overwrite) {
+                            const Sql& /*sql*/, bool overwrite) {
   Callbacks callbacks;
   return ClusterRows(*ToBatchSource(source, callbacks), directory, {options, where, overwrite},
                      callbacks);
 }
 
 RewriteResult ClusterInput(const parquet::Input& input, const std::string& directory,
-                           const RewriteOptions& options, const std::string& where,
+                           const RewriteOptions& options, const std::string& where, const Sql& sql,
                            bool overwrite) {
   Callbacks callbacks;
-  return ClusterRows(input, directory, {options, where, overwrite}, callbacks);
+  return ClusterRows(input, directory, {options, where, overwrite, sql.dialect, sql.time_zone},
+                     callbacks);
 }
 
 void InitInput(parquet::Input* self, const std::vector<std::string>& paths) {
@@ -124,15 +130,23 @@ void BindRewrite(nb::module_& module) {
   nb::class_<Source>(module, "Source")
       .def(nb::init<nb::object, size_t, nb::callable, uint64_t>(), "schema"_a, "part_count"_a,
            "read"_a, nb::kw_only(), "size_bytes"_a = 0);
-  nb::class_<parquet::Input>(module, "Input").def("__init__", InitInput, "paths"_a);
+  nb::class_<parquet::Input>(module, "Input")
+      .def("__init__", InitInput, "paths"_a)
+      .def("where", [](const parquet::Input& input, const std::string& where, const Sql& sql) {
+        return Call([&] { return input.Where({where, sql.dialect, sql.time_zone}); });
+      });
   const nb::object unset = nb::none();
   nb::class_<RewriteOptions>(module, "RewriteOptions")
       .def("__init__", InitOptions, "spec"_a.none(), nb::kw_only(), "key"_a = unset,
            "files"_a = unset, "target_file_bytes"_a = unset, "size_tolerance"_a = unset,
-           "row_group_rows"_a = unset, "codec"_a = unset, "codec_level"_a = unset,
-           "bloom"_a = nb::tuple(), "store_arrow_schema"_a = true, "memory_bytes"_a = unset,
-           "threads"_a = unset, "spill_directory"_a = "");
+           "row_group_rows"_a = unset, "row_group_bytes"_a = unset, "codec"_a = unset,
+           "codec_level"_a = unset, "bloom"_a = unset, "page_checksums"_a = unset,
+           "store_arrow_schema"_a = true, "memory_bytes"_a = unset, "threads"_a = unset,
+           "spill_directory"_a = "");
   BindResults(module);
+  module.attr("PAGE_HEADER_PREFIX_BYTES") = internal::kPageHeaderPrefixBytes;
+  module.def("page_has_checksum",
+             [](const nb::bytes& prefix) { return internal::PageHasChecksum(ViewOf(prefix)); });
   module.def("rewrite", Rewrite, "source"_a, "directory"_a, "name_prefix"_a, "options"_a);
   module.def("cluster", ClusterSource);
   module.def("cluster", ClusterInput);

@@ -73,11 +73,13 @@ Table Load(nb::handle data, const std::vector<std::string>& names, uint64_t seed
   return callbacks.Call([&] { return parquet::ReadTable(input, names, options); });
 }
 
-Workload WorkloadOf(nb::handle data, const nb::bytes& sql, const std::string& table_name,
-                    const std::vector<std::string>& other_columns) {
+Workload WorkloadOf(nb::handle data, const nb::bytes& queries, const Sql& sql,
+                    const std::string& table_name, const std::vector<std::string>& other_columns) {
   const std::vector<Field> fields = FieldsOf(data);
-  const std::string_view text = ViewOf(sql);
-  return Call([&] { return ParseWorkload(text, fields, {table_name, other_columns}); });
+  const std::string_view text = ViewOf(queries);
+  const BindOptions options{
+      .table = table_name, .other_columns = other_columns, .time_zone = sql.time_zone};
+  return Call([&] { return ParseWorkload(text, fields, options, sql.dialect); });
 }
 
 StepCallback Interruptible(Callbacks& callbacks) {
@@ -110,17 +112,20 @@ CompareReport CompareOrders(nb::handle data, KeySpec spec, const CutOptions& cut
 }
 
 Advice AdviseKeys(nb::handle data, const Workload& workload, const CutOptions& cuts,
-                  size_t max_columns, bool consider_tiles, size_t stats_length, uint64_t seed) {
+                  size_t max_columns, bool consider_tiles, size_t stats_length, uint64_t seed,
+                  std::optional<std::string_view> order) {
   // With no columns to read, Advise says what is wrong with the workload.
   const std::vector<std::string> names = FilteredColumns(workload);
   const Table table = names.empty() ? Table() : Load(data, names, seed);
   Callbacks callbacks;
-  const AdviseOptions options{.cuts = cuts,
-                              .max_columns = max_columns,
-                              .consider_tiles = consider_tiles,
-                              .stats_length = stats_length,
-                              .seed = seed,
-                              .progress = Interruptible(callbacks)};
+  const AdviseOptions options{
+      .cuts = cuts,
+      .max_columns = max_columns,
+      .consider_tiles = consider_tiles,
+      .stats_length = stats_length,
+      .seed = seed,
+      .progress = Interruptible(callbacks),
+      .order = order ? std::optional(Check(ParseOrder(*order))) : std::nullopt};
   return callbacks.Call([&] { return Advise(table, workload, options); });
 }
 
@@ -129,8 +134,8 @@ void InitCutOptions(CutOptions* self, std::optional<uint32_t> files,
                     std::optional<uint64_t> row_group_rows) {
   new (self) CutOptions{.file_count = files.value_or(0),
                         .file_bytes = file_bytes.value_or(0),
-                        .size_tolerance = size_tolerance};
-  self->row_group_rows = row_group_rows.value_or(self->row_group_rows);
+                        .size_tolerance = size_tolerance,
+                        .row_group_rows = row_group_rows.value_or(0)};
 }
 
 void BindReports(nb::module_& module) {
@@ -170,7 +175,8 @@ void BindSimulate(nb::module_& module) {
       .def("__init__", InitCutOptions, nb::kw_only(), "files"_a = unset, "file_bytes"_a = unset,
            "size_tolerance"_a = unset, "row_group_rows"_a = unset);
   nb::class_<Workload>(module, "Workload")
-      .def_static("parse", WorkloadOf, "data"_a, "sql"_a, "table_name"_a, "other_columns"_a)
+      .def_static("parse", WorkloadOf, "data"_a, "queries"_a, "sql"_a, "table_name"_a,
+                  "other_columns"_a)
       .def_ro("warnings", &Workload::warnings);
   BindReports(module);
   module.def("train_tiles", Train);
@@ -178,7 +184,7 @@ void BindSimulate(nb::module_& module) {
              "workload"_a.none(), "stats_length"_a, "seed"_a);
   module.def("advise", AdviseKeys, "data"_a, "workload"_a, "cuts"_a, nb::kw_only(),
              "max_columns"_a = AdviseOptions().max_columns, "consider_tiles"_a = false,
-             "stats_length"_a = 0, "seed"_a = 0);
+             "stats_length"_a = 0, "seed"_a = 0, "order"_a = unset);
 }
 
 }  // namespace lakecurve::python

@@ -29,7 +29,10 @@ LayoutOptions PartitionCuts(const Table& table, const CutOptions& cuts, size_t r
         static_cast<double>(table.total_bytes) * row_count / std::max<size_t>(table.row_count(), 1);
     file_count = std::clamp<double>(std::round(bytes / cuts.file_bytes), 1, kMaxFileCount);
   }
-  const double row_group_rows = std::min<uint64_t>(cuts.row_group_rows, UINT32_MAX);
+  const double row_group_rows =
+      cuts.row_group_rows > 0
+          ? std::min<uint64_t>(cuts.row_group_rows, UINT32_MAX)
+          : DefaultRowGroupRows(std::llround(row_count * SampleScale(table)), file_count);
   return {
       .file_count = static_cast<uint32_t>(file_count),
       .max_row_group_rows = static_cast<uint64_t>(std::ceil(row_group_rows / SampleScale(table))),
@@ -51,7 +54,6 @@ double SampleScale(const Table& table) {
 
 absl::StatusOr<CutOptions> ResolveCuts(const Table& table, CutOptions cuts) {
   if (cuts.file_count > kMaxFileCount) return Invalid("file_count must be at most 2^20");
-  if (cuts.row_group_rows == 0) return Invalid("row_group_rows must be at least 1");
   if (cuts.file_count > 0 && cuts.file_bytes > 0) {
     return Invalid("give a file count or a file size, not both");
   }

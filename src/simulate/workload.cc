@@ -104,8 +104,9 @@ void AddBox(const Filter& filter, std::span<const Field> columns, QueryBoxes& bo
 }  // namespace
 
 absl::StatusOr<Workload> ParseWorkload(std::string_view sql, std::span<const Field> fields,
-                                       const BindOptions& options) {
-  LAKECURVE_ASSIGN_OR_RETURN(QueryFile file, ParseQueryFile(sql));
+                                       BindOptions options, Dialect dialect) {
+  if (!options.time_zone) options.time_zone = absl::UTCTimeZone();
+  LAKECURVE_ASSIGN_OR_RETURN(QueryFile file, ParseQueryFile(sql, dialect));
   if (file.queries.empty()) {
     return Invalid("found no queries; expected filters such as `x < 10`, or SELECT statements");
   }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "gtest/gtest.h"
+#include "hwy/targets.h"
 #include "support/testing.h"
 
 namespace lakecurve::internal {
@@ -39,6 +40,17 @@ TEST(CpuTargetDeathTest, IsTheBestThatTheEnvironmentAllows) {
   EXPECT_EXIT(ExitWithTargetUnder("scalar"), testing::ExitedWithCode(0), "");
   EXPECT_EXIT(ExitWithTargetUnder("avx512"), testing::ExitedWithCode(best), "");
   EXPECT_EXIT(ExitWithTargetUnder("unknown"), testing::ExitedWithCode(best), "");
+}
+
+[[noreturn]] void ExitWithWhetherAvx2StaysDisabled() {
+  hwy::DisableTargets(HWY_AVX2);
+  (void)ActiveCpuTarget();
+  std::_Exit((hwy::SupportedTargets() & HWY_AVX2) == 0 ? 0 : 1);
+}
+
+TEST(CpuTargetDeathTest, LeavesTheHostsChoiceOfHighwayTargetsAlone) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(ExitWithWhetherAvx2StaysDisabled(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

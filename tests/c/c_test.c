@@ -267,6 +267,12 @@ static void NamesWhatIsWrong(void) {
   lakecurve_filter* filter;
   CHECK_FAILS(lakecurve_filter_parse("zz = 1", &schema, &filter, &error), LAKECURVE_NOT_FOUND,
               "zz");
+  CHECK_FAILS(lakecurve_filter_parse_for("x = 1", "mysql", NULL, &schema, &filter, &error),
+              LAKECURVE_INVALID_INPUT, "mysql");
+  CHECK_FAILS(lakecurve_filter_parse_for("x = 1", NULL, "Mars", &schema, &filter, &error),
+              LAKECURVE_INVALID_INPUT, "Mars");
+  CHECK_OK(lakecurve_filter_parse_for("x = 1", "spark", "UTC", &schema, &filter, &error));
+  lakecurve_filter_free(filter);
   lakecurve_statistics* statistics;  // Asking for so much throws inside the library.
   CHECK_FAILS(lakecurve_statistics_new(NULL, SIZE_MAX, &statistics, &error),
               LAKECURVE_OUT_OF_MEMORY, "memory");

@@ -3,8 +3,6 @@
 import contextlib
 import datetime
 import decimal
-import json
-import struct
 import uuid
 from pathlib import Path
 
@@ -14,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from clustering import random_table, rows_of, shuffled, write
+from pages import has_bloom_filter, has_checksum, miscount_rows, page_type
 
 PUBLIC_FILES = Path(__file__).resolve().parents[2].parent / "shared/data/parquet-testing"
 
@@ -125,50 +124,71 @@ def test_each_column_keeps_its_codec_unless_one_is_given(cluster, tmp_path):
     assert written("--codec", "brotli", "--codec-level", 2) == ["BROTLI"] * 3
 
 
-def test_declared_sort_columns_are_dropped(cluster, tmp_path):
-    table = {"a": [1, 2], "b": [2, 1]}
-    source = write(tmp_path / "sorted.parquet", table, sorting_columns=[pq.SortingColumn(0)])
-    assert cluster(source, "--by", "b").footers()[0].row_group(0).sorting_columns == ()
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array([[1.0], [np.nan]]),
+        pa.array([{"m": [1.0]}, {"m": [np.nan]}]),
+        pa.array([[("k", 1.0)], [("k", np.nan)]], pa.map_(pa.string(), pa.float32())),
+    ],
+    ids=lambda column: str(column.type),
+)
+def test_a_nan_at_any_depth_leaves_no_bounds(cluster, column):
+    output = cluster({"id": [0, 1], "nested": column}, "--by", "id", "--files", 2)
+    chunks = [footer.row_group(0).column(footer.num_columns - 1) for footer in output.footers()]
+    assert [chunk.is_stats_set for chunk in chunks] == [True, False]
 
 
-def write_points(path, xs, **column):
-    column = {"encoding": "WKB", "geometry_types": ["Point"], "bbox": [0, 0, 9, 0], **column}
-    geo = {"version": "1.1.0", "primary_column": "geometry", "columns": {"geometry": column}}
-    table = pa.table({"geometry": [struct.pack("<BIdd", 1, 1, x, 0) for x in xs], "x": xs})
-    return write(path, table.replace_schema_metadata({"geo": json.dumps(geo)}))
+def test_bloom_filters_and_checksums_stay_unless_told_otherwise(cluster, tmp_path):
+    table = {"a": [2, 1], "b": ["x", "y"], "flag": [True, False]}
+    extras = {"bloom_filter_options": {"b": {"ndv": 9}}, "write_page_checksum": True}
+    plain = write(tmp_path / "plain.parquet", table, data_page_version="2.0")
+    guarded = write(tmp_path / "guarded.parquet", table, **extras)
+
+    def written(source, *args):
+        (path,) = cluster(source, "--by", "a", *args).paths
+        pq.read_table(path, page_checksum_verification=True)
+        chunks = list(map(pq.read_metadata(path).row_group(0).column, range(3)))
+        assert {page_type(path, chunk) for chunk in chunks} == {"DATA_PAGE"}
+        filtered = [chunk.path_in_schema for chunk in chunks if has_bloom_filter(chunk)]
+        return filtered, has_checksum(path, chunks[0])
+
+    assert written(plain) == ([], False)
+    assert written(guarded) == (["b"], True)
+    assert written(guarded, "--no-bloom", "--page-checksums", "off") == ([], False)
+    assert written(guarded, "--bloom", "a") == (["a"], True)
+    assert written(plain, "--page-checksums", "on") == ([], True)
 
 
-def test_geoparquet_loses_only_its_bounding_box(cluster, tmp_path):
-    source = write_points(tmp_path / "points.parquet", [9, 0, 8, 1], crs={"name": "a, {b}"})
-    output = cluster(source, "--by", "geometry", "--order", "geo-hilbert", "--files", 2)
-    assert sorted(output.bounds("x")) == [(0, 1), (8, 9)]
-    expected = {"encoding": "WKB", "geometry_types": ["Point"], "crs": {"name": "a, {b}"}}
-    for path in output.paths:
-        for keys in (pq.read_metadata(path).metadata, pq.read_schema(path).metadata):
-            assert json.loads(keys[b"geo"])["columns"] == {"geometry": expected}
+@pytest.mark.parametrize("count", [60, 10])
+def test_a_footer_that_miscounts_its_rows_is_damage(cluster, tmp_path, count):
+    source = write(tmp_path / "in.parquet", {"x": range(32)})
+    miscount_rows(source, count)
+    assert "damaged" in cluster.fails(source, "--by", "x")
 
 
-def test_two_coordinate_systems_are_refused(cluster, tmp_path):
-    write_points(tmp_path / "in/1.parquet", [1], crs={"name": "a"})
-    write_points(tmp_path / "in/2.parquet", [2], crs={"name": "b"})
-    assert "coordinate system" in cluster.fails(tmp_path / "in", "--by", "x")
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ({"City": ["a"]}, {"city": ["b"]}),
+        ({"s": [{"City": "a"}]}, {"s": [{"city": "b"}]}),
+    ],
+)
+def test_a_column_in_two_letter_cases_is_refused(cluster, tmp_path, pair):
+    for number, columns in enumerate(pair):
+        write(tmp_path / f"in/{number}.parquet", {"x": [1], **columns})
+    message = cluster.fails(tmp_path / "in", "--by", "x")
+    assert "City" in message
+    assert "city" in message
 
 
-def test_footer_keys_that_differ_are_dropped_with_a_warning(cluster, tmp_path):
-    for name in "12":
-        table = pa.table({"x": [1]}).replace_schema_metadata({"same": "yes", "part": name})
-        write(tmp_path / f"in/{name}.parquet", table)
-    assert "part differs" in cluster.stderr(tmp_path / "in", "--by", "x")
-    assert cluster(tmp_path / "in", "--by", "x").table().schema.metadata == {b"same": b"yes"}
-
-
-def test_a_pandas_range_index_does_not_outlive_its_rows(cluster):
-    pandas = pytest.importorskip("pandas")
-    frame = pandas.DataFrame({"x": [3, 1, 2], "kind": pandas.Categorical(["p", "q", "p"])})
-    output = cluster(pa.Table.from_pandas(frame), "--by", "x", "--files", 2)
-    read = pandas.read_parquet(output.directory)
-    assert read.to_dict("list") == {"x": [1, 2, 3], "kind": ["q", "p", "p"]}
-    assert read["kind"].dtype == "category"
+def test_the_name_of_a_list_element_is_no_difference(cluster, tmp_path):
+    for x, compliant in enumerate([True, False]):
+        columns = {"x": [x], "l": [[[x]]], "s": [{"m": [x]}]}
+        write(tmp_path / f"in/{x}.parquet", columns, use_compliant_nested_type=compliant)
+    assert cluster(tmp_path / "in", "--by", "x").table().to_pylist() == [
+        {"x": x, "l": [[x]], "s": {"m": [x]}} for x in (0, 1)
+    ]
 
 
 def test_compatible_schemas_are_unified(cluster, tmp_path):

@@ -175,6 +175,32 @@ def test_auto_takes_the_columns_that_queries_filter_on(cluster, square, tmp_path
     assert mean_opened(output, "z", range(1000)) < 16
 
 
+@pytest.mark.parametrize("order", ["tiles", "zorder", "linear"])
+def test_auto_writes_the_order_that_is_given(cluster, square, tmp_path, order):
+    queries = tmp_path / "queries.sql"
+    queries.write_text("\n".join(f"{'xz'[i % 2]} = {3 * i}" for i in range(300)))
+    auto = ["--by", "auto", "--queries", queries, "--files", 64]
+    assert cluster(square, *auto, "--order", order).report["order"] == order
+
+
+def test_auto_looks_only_at_the_partitions_that_are_picked(cluster, tmp_path):
+    values = np.random.default_rng(0).integers(0, 1000, 50_000)
+    write(tmp_path / "in/p=1/f.parquet", {"x": 0 * values[:2000], "y": values[:2000]})
+    write(tmp_path / "in/p=2/f.parquet", {"x": values, "y": 0 * values})
+    queries = tmp_path / "queries.sql"
+    queries.write_text("\n".join(f"{'xy'[i % 2]} = {i}" for i in range(1, 300)))
+    auto = ["--by", "auto", "--queries", queries, "--files", 16]
+    assert cluster(tmp_path / "in", *auto, "--where", "p = 1").report["by"] == ["y"]
+    assert cluster(tmp_path / "in", *auto, "--where", "p = 2").report["by"] == ["x"]
+
+
+def test_a_small_output_has_row_groups_to_skip(cluster):
+    output = cluster(shuffled({"x": np.arange(400_000)}), "--by", "x")
+    (bounds,) = output.row_group_bounds("x")
+    assert 24 <= len(bounds) <= 48
+    assert cluster({"x": range(5000)}, "--by", "x").footers()[0].num_row_groups == 1
+
+
 @pytest.mark.parametrize("order", ["hilbert", "tiles"])
 def test_files_meet_their_size_on_disk(cluster, big, order):
     sizes = cluster(big, "--by", "a,b", "--order", order, "--file-size", "300KB").sizes()

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 
+import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -50,6 +51,31 @@ def test_where_picks_partitions(cluster, partitioned):
     assert by_directory(output) == {"year=2024/city=b": [[1, 2, 3, 2024]]}
     assert "no partition matches" in cluster.fails(partitioned, "--by", "x", "--where", "year = 1")
     assert "only partition columns" in cluster.fails(partitioned, "--by", "x", "--where", "x = 1")
+
+
+def test_a_quoted_number_picks_the_same_text(cluster, tmp_path):
+    for value in "7", "007":
+        write(tmp_path / f"in/p={value}/f.parquet", {"x": [1]})
+    for where, picked in {"p = '007'": ["p=007"], "p = 7": ["p=007", "p=7"]}.items():
+        assert list(by_directory(cluster(tmp_path / "in", "--by", "x", "--where", where))) == picked
+
+
+def test_overwriting_some_partitions_keeps_the_others(lakecurve, partitioned, tmp_path):
+    args = ["cluster", partitioned, "--by", "x", "--out", tmp_path / "out"]
+    lakecurve(*args, "--files", 2)
+    before = snapshot(tmp_path / "out")
+    lakecurve(*args, "--where", "year = 2024", "--overwrite")
+    after = snapshot(tmp_path / "out")
+    assert {name: after[name] for name in after if "2024" not in name} == {
+        name: before[name] for name in before if "2024" not in name
+    }
+    assert len(list(tmp_path.glob("out/year=2024/*/*.parquet"))) == 2
+    assert pq.read_table(tmp_path / "out").num_rows == 16
+
+
+def test_a_partition_may_have_a_name_that_looks_hidden(cluster, tmp_path):
+    write(tmp_path / "in/_p=1/f.parquet", {"x": [2, 1]})
+    assert by_directory(cluster(tmp_path / "in", "--by", "x")) == {"_p=1": [[1, 2]]}
 
 
 def test_a_partition_column_is_no_key(cluster, partitioned):
@@ -114,17 +140,29 @@ def test_missing_input_is_named(cluster, tmp_path):
 @pytest.mark.parametrize(
     ("marker", "kind"),
     [
-        ("_delta_log/0.json", "Delta"),
-        ("metadata/v1.metadata.json", "Iceberg"),
-        (".hoodie/x", "Hudi"),
+        ("_delta_log/0.json", "Delta table"),
+        ("metadata/v1.metadata.json", "Iceberg table"),
+        (".hoodie/x", "Hudi table"),
+        ("_spark_metadata/0", "Spark stream"),
     ],
 )
-def test_a_table_format_is_refused(cluster, tmp_path, marker, kind):
+def test_a_table_format_is_refused(lakecurve, cluster, source, tmp_path, marker, kind):
     table = tmp_path / "lake/table"
-    write(table / "data/p=1/f.parquet", {"x": [1]})
+    file = write(table / "data/p=1/f.parquet", {"x": [1]})
     write(table / marker, {"x": [1]})
-    for directory in (table, table.parent, table / "data/p=1"):
-        assert f"{kind} table" in cluster.fails(directory, "--by", "x")
+    (tmp_path / "link.parquet").symlink_to(file)
+    for path in table, table.parent, file.parent, file, tmp_path / "link.parquet":
+        assert kind in cluster.fails(path, "--by", "x")
+    before = snapshot(table)
+    assert kind in lakecurve.fails("cluster", source, "--by", "x", "--out", table / "new/out")
+    assert snapshot(table) == before
+
+
+@pytest.mark.parametrize("out", ["s3://bucket/key", "file:///out", "hdfs:/out", "~/out"])
+def test_a_place_elsewhere_is_not_taken_for_a_local_folder(lakecurve, source, tmp_path, out):
+    before = snapshot(tmp_path)
+    assert out in lakecurve.fails("cluster", source, "--by", "x", "--out", out, cwd=tmp_path)
+    assert snapshot(tmp_path) == before
 
 
 @pytest.mark.parametrize(
@@ -176,6 +214,47 @@ def test_only_our_own_output_is_overwritten(lakecurve, source, tmp_path):
     lakecurve(*args)
 
 
+def test_an_output_with_the_marker_of_format_version_1_is_ours(lakecurve, source, tmp_path):
+    write(tmp_path / "out/part-00007.parquet", {"x": [9]})
+    text = "Written by lakecurve cluster, whose --overwrite may replace this directory.\n"
+    (tmp_path / "out/_lakecurve").write_text(text)
+    lakecurve("cluster", source, "--by", "x", "--out", tmp_path / "out", "--overwrite")
+    assert polars.read_parquet(tmp_path / "out")["x"].to_list() == [1, 2]
+
+
+def test_a_report_or_a_key_replaces_nothing_that_is_read(lakecurve, source, tmp_path):
+    queries = tmp_path / "queries.sql"
+    queries.write_text("x = 1")
+    (tmp_path / "link").hardlink_to(queries)
+    (tmp_path / "dangling").symlink_to("data/in/new.key")
+    (tmp_path / "out").mkdir()
+    before = snapshot(tmp_path)
+    compare = ["compare", source, "--by", "x", "--queries", queries, "--html"]
+    cluster = ["cluster", source, "--by", "x", "--out", tmp_path / "out", "--save-key"]
+    for args in (
+        [*compare, queries],
+        [*compare, tmp_path / "link"],
+        [*compare, source / "report.html"],
+        [*cluster, source / "key"],
+        [*cluster, tmp_path / "dangling"],
+        [*cluster, tmp_path / "out/key"],
+    ):
+        assert str(args[-1]) in lakecurve.fails(*args)
+        assert snapshot(tmp_path) == before
+    assert "is a Parquet file" in lakecurve.fails(*cluster, source / "table.parquet", status=2)
+
+
+def test_a_key_is_private_and_a_replaced_file_keeps_its_mode(lakecurve, cluster, source, tmp_path):
+    key, page = tmp_path / "key", tmp_path / "page.html"
+    cluster(source, "--by", "x", "--save-key", key, umask=0o022)
+    assert key.stat().st_mode & 0o777 == 0o600
+    key.chmod(0o640)
+    page.touch(0o600)
+    cluster(source, "--by", "x", "--save-key", key, umask=0o077)
+    lakecurve("inspect", source, "--by", "x", "--html", page, umask=0o022)
+    assert (key.stat().st_mode & 0o777, page.stat().st_mode & 0o777) == (0o640, 0o600)
+
+
 @pytest.mark.parametrize("memory", ["1GB", "1MB"])
 def test_a_failed_write_keeps_the_earlier_output(lakecurve, tmp_path, memory):
     source = write(tmp_path / "in.parquet", random_table(50_000))
@@ -198,7 +277,7 @@ def running(lakecurve, tmp_path):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not any(tmp_path.glob(".out*/*.parquet")):
+        while not any(tmp_path.glob(".out*/part-00002.parquet")):
             assert process.poll() is None
             time.sleep(0.005)
         process.send_signal(signal.SIGSTOP)
@@ -229,6 +308,17 @@ def test_a_rerun_waits_for_no_dead_run_but_respects_a_live_one(lakecurve, runnin
         "out/_lakecurve",
         "out/part-00000.parquet",
     ]
+
+
+@pytest.mark.parametrize("lost", ["*", "part-00000.parquet"])
+def test_a_run_that_has_lost_staged_files_publishes_nothing(running, tmp_path, lost):
+    """As when a host that cannot see its lock takes it for dead."""
+    process, _ = running
+    for path in tmp_path.glob(f".out*/{lost}"):
+        path.unlink()
+    process.send_signal(signal.SIGCONT)
+    assert process.wait() == 1
+    assert os.listdir(tmp_path) == ["in.parquet"]
 
 
 def test_many_files_need_few_descriptors(cluster, tmp_path):

@@ -1,5 +1,7 @@
 """`lakecurve explain` and `lakecurve inspect`, which read only footers."""
 
+import datetime
+import json
 import math
 import random
 from pathlib import Path
@@ -48,6 +50,77 @@ def test_nan_hides_behind_the_bounds(lakecurve, tmp_path):
     assert kept(lakecurve, source, "x != 1")
     assert kept(lakecurve, source, "x > 2")
     assert not kept(lakecurve, source, "x < 0")
+
+
+def test_our_own_bounds_hide_no_nan(lakecurve, cluster):
+    values = [*map(float, range(9)), math.nan]
+    output = cluster({"id": range(10), "x": values}, "--by", "id", "--files", 5)
+    files = {name for name, _ in kept(lakecurve, output.directory, "x >= 7")}
+    assert files == {"part-00003.parquet", "part-00004.parquet"}
+
+
+def is_kept(lakecurve, source, where, *options):
+    return bool(lakecurve.json("explain", source, "--where", where, *options)["files_kept"])
+
+
+def test_a_dialect_and_a_zone_narrow_what_is_kept(lakecurve, tmp_path):
+    at = datetime.datetime(2025, 1, 10, 15, tzinfo=datetime.UTC)
+    source = write(tmp_path / "in.parquet", {"t": [at], "s": ["c\\d"]})
+    for where, matches, misses in [
+        ("t = '2025-01-10 09:00:00'", "--time-zone=America/Chicago", "--time-zone=UTC"),
+        (r"s = 'c\\d'", "--dialect=spark", "--dialect=duckdb"),
+        (r"s = 'c\d'", "--dialect=trino", "--dialect=spark"),
+    ]:
+        found = [is_kept(lakecurve, source, where, *each) for each in ([], [matches], [misses])]
+        assert found == [True, True, False], where
+    for flag in "--dialect", "--time-zone":
+        assert "nope" in lakecurve.fails(
+            "explain", source, "--where", "s = ''", flag, "nope", status=2
+        )
+
+
+@pytest.mark.parametrize(
+    ("value", "matches", "misses"),
+    [
+        ("07", ["p = 7", "p = '07'", "p = '7'", "p <> '7'", "p < '1'"], ["p = 8", "p = '8'"]),
+        ("NULL", ["p IS NULL", "p = 'NULL'"], ["p = 'x'"]),
+        ("__HIVE_DEFAULT_PARTITION__", ["p IS NULL"], ["p IS NOT NULL"]),
+        ("1.5", ["p = 1.5", "p > 1", "p = '1.5'"], ["p >= 2", "p = 3"]),
+        ("1.44", ["p = 1", "p IN (1.4)"], ["p = 2", "p = 1.5"]),
+        ("1.0E10", ["p = 1e10"], ["p < 5"]),
+        (
+            "2024-01-02 09:00:00+01:00",
+            ["p = TIMESTAMP '2024-01-02 09:00:00Z'"],
+            ["p < '2023-01-01'"],
+        ),
+        ("true", ["p", "p = true", "p = 'true'"], ["NOT p", "p = false"]),
+        ("2024-01-02", ["p = DATE '2024-01-02'", "p LIKE '2024-%'"], ["p < '2024-01-01'"]),
+        (
+            "2024-01-02 03%3A04%3A05",
+            ["p = TIMESTAMP '2024-01-02 03:04:05'", "p > '2024-01-02'", "p = DATE '2024-01-02'"],
+            ["p > TIMESTAMP '2024-02-01 00:00:00'", "p = DATE '2024-01-03'"],
+        ),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_partition_is_kept_if_any_reading_matches(lakecurve, tmp_path, value, matches, misses):
+    write(tmp_path / f"p={value}/f.parquet", {"x": [1]})
+    assert [where for where in matches + misses if is_kept(lakecurve, tmp_path, where)] == matches
+
+
+def test_a_column_in_another_letter_case_hides_no_match(lakecurve, tmp_path):
+    write(tmp_path / "1.parquet", {"City": ["a"]})
+    write(tmp_path / "2.parquet", {"city": ["b"]})
+    message = lakecurve.fails("explain", tmp_path, "--where", "City = 'b'")
+    assert "City" in message
+    assert "city" in message
+
+
+def test_a_bad_constant_is_no_unknown_column(lakecurve, tmp_path):
+    source = write(tmp_path / "in.parquet", {"day": [datetime.date(2024, 1, 1)]})
+    (tmp_path / "q.sql").write_text("other = 1\nday = '2024-13-01'\n")
+    options = ["--queries", tmp_path / "q.sql", "--ignore-unknown-columns"]
+    assert "2024-13-01" in lakecurve.fails("compare", source, "--by", "day", *options)
 
 
 def test_only_statistics_that_exist_can_skip(lakecurve, tmp_path):
@@ -174,3 +247,33 @@ def test_neither_reads_a_row(lakecurve, tmp_path):
     source.write_bytes(data[:4] + bytes(20_000) + data[20_004:])
     assert lakecurve.json("inspect", source)["rows"] == 5000
     assert kept(lakecurve, source, "a = 5")
+
+
+def write_as_spark(path, column, kind, metadata=None):
+    field = {"name": "c", "type": kind, "nullable": True, "metadata": metadata or {}}
+    key = json.dumps({"type": "struct", "fields": [field]})
+    table = pa.table({"c": column})
+    with pq.ParquetWriter(path, table.schema, store_schema=False) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({"org.apache.spark.sql.parquet.row.metadata": key})
+    return path
+
+
+def test_padding_and_collation_hide_no_match(lakecurve, tmp_path):
+    padded = write(tmp_path / "padded.parquet", {"c": ["ab   "]}, bloom_filter_options={"c": {}})
+    assert kept(lakecurve, padded, "c = 'ab'")
+    assert not kept(lakecurve, padded, "c = 'ac'")
+    collation = {"__COLLATIONS": {"c": "spark.UTF8_LCASE"}}
+    folded = write_as_spark(tmp_path / "folded.parquet", ["AB"], "string", collation)
+    assert kept(lakecurve, folded, "c = 'ab'")
+
+
+def test_the_stored_parts_of_a_variant_are_not_its_members(lakecurve, tmp_path):
+    parts = [{"value": None, "metadata": b"\1\0\0"}]
+    kind = pa.struct({"value": pa.binary(), "metadata": pa.binary()})
+    source = write_as_spark(tmp_path / "spark.parquet", pa.array(parts, kind), "variant")
+    annotated = tmp_path / "duckdb.parquet"
+    duckdb.sql("SELECT {'value': 5, 'metadata': 'x'}::VARIANT AS c").write_parquet(str(annotated))
+    for where in "c.metadata = 'x'", "c.value IS NOT NULL", "c.value = 5":
+        assert kept(lakecurve, source, where)
+        assert kept(lakecurve, annotated, where)

@@ -154,5 +154,14 @@ TEST(ColumnView, ComposesNullsSlicesAndSelections) {
   }
 }
 
+TEST(ColumnView, SelectsFromASelection) {
+  const int32_t values[] = {10, 11, 12, 13, 14};
+  const uint32_t first[] = {4, 2, 0, 3};
+  const uint32_t second[] = {2, 0, 0};
+  const ColumnView twice = ColumnView::Of(values).Select(first).Slice(1, 3).Select(second);
+  EXPECT_THAT(Texts(twice), ElementsAre("13", "12", "12"));
+  EXPECT_THAT(Texts(twice.Select({second, 2}).Slice(1, 1)), ElementsAre("13"));
+}
+
 }  // namespace
 }  // namespace lakecurve

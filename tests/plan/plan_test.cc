@@ -67,6 +67,36 @@ TEST(Full, MergesRunsButDoesNotRepeatOne) {
   EXPECT_THAT(GroupsOf({RunOf(50, "1")}, Options(PlanMode::kFull)), IsEmpty());
 }
 
+// Applies each plan. Returns how many there were before an empty one, or `limit`.
+int PlansUntilSettled(std::vector<DataFile> files, const PlanOptions& options, int limit) {
+  int runs = 100;
+  for (int plans = 0; plans < limit; ++plans) {
+    const Groups groups = GroupsOf({files}, options);
+    if (groups.empty()) return plans;
+    for (const std::vector<size_t>& group : groups) {
+      const std::string run = std::to_string(runs++);
+      for (const size_t file : group) files[file] = File(kTarget, run);
+    }
+    std::ranges::stable_sort(files, {}, [](const DataFile& file) {
+      return file.run.empty() ? 1 << 30 : stoi(file.run);
+    });
+  }
+  return limit;
+}
+
+TEST(Full, SettlesUnderAnyBudget) {
+  internal::Random random(1);
+  for (int round = 0; round < 500; ++round) {
+    std::vector<DataFile> files = RunOf(random.Below(20), "");
+    for (uint64_t run = 1 + random.Below(4); run > 0; --run) {
+      files = RunOf(1 + random.Below(80), std::to_string(run)) + files;
+    }
+    PlanOptions options = Options(PlanMode::kFull);
+    options.budget_bytes = kTarget * static_cast<int64_t>(1 + random.Below(100));
+    ASSERT_LT(PlansUntilSettled(files, options, 50), 50) << round;
+  }
+}
+
 TEST(Incremental, OneNewRowDoesNotRewriteTheTable) {
   EXPECT_THAT(GroupsOf({RunOf(8, "1")}), IsEmpty());
   EXPECT_EQ(GroupsOf({RunOf(8, "1") + std::vector{File(1)}}), (Groups{{8}}));

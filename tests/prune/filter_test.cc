@@ -132,9 +132,9 @@ TEST(MayMatch, ReadsDatesAndTimesFromStrings) {
 
   const Statistics instants =
       Integers(Type::Timestamp(TimeUnit::kMicro, true), {0, 700, 3'600'000'000});
-  EXPECT_EQ(Kept(instants, "x = '1970-01-01 00:00:00.000700'"), ".#.");
+  EXPECT_EQ(Kept(instants, "x = '1970-01-01 00:00:00.000700Z'"), ".#.");
   EXPECT_EQ(Kept(instants, "x = '1970-01-01T02:00:00+01:00'"), "..#");
-  EXPECT_EQ(Kept(instants, "x > '1970-01-01'"), ".##");
+  EXPECT_EQ(Kept(instants, "x > '1970-01-01 00:00+00'"), ".##");
   EXPECT_EQ(Kept(Integers(Type::Time(TimeUnit::kMilli), {0, 60'000}), "x = '00:01'"), ".#");
 
   for (const char* sql : {"x = '2024-02-30'", "x = '01/02/2024'", "x = 'soon'"}) {

@@ -231,10 +231,14 @@ TEST(Fuzz, AnyTextGivesFiltersOrALocatedError) {
       continue;
     }
     for (const Query& query : file->queries) {
-      const Filter filter =
-          Must(Filter::Bind(query.predicate, Rows().fields(), {.allow_unknown_columns = true}));
-      ASSERT_EQ(Kept(Rows(), filter).size(), 4);
-      ASSERT_LE(filter.Ranges().size(), filter.fields().size());
+      const absl::StatusOr<Filter> filter =
+          Filter::Bind(query.predicate, Rows().fields(), {.allow_unknown_columns = true});
+      if (!filter.ok()) {  // For a constant that is no value of its column.
+        ASSERT_TRUE(absl::IsInvalidArgument(filter.status())) << filter.status();
+        continue;
+      }
+      ASSERT_EQ(Kept(Rows(), *filter).size(), 4);
+      ASSERT_LE(filter->Ranges().size(), filter->fields().size());
       ++bound_count;
     }
   }

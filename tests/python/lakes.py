@@ -2,16 +2,19 @@
 
 import base64
 import json
+import os
+import re
 import struct
 import uuid
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import deltalake
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pyiceberg import manifest
 from pyiceberg.catalog.sql import SqlCatalog
@@ -23,6 +26,9 @@ _TO_Z85 = bytes.maketrans(
     base64._b85alphabet,
     b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#",
 )
+_TIMES = re.compile(
+    r'("(?:timestamp|deletionTimestamp|modificationTime|timestamp-ms|last-updated-ms)": ?)(\d{13})'
+)
 
 
 def z85(data: bytes) -> str:
@@ -32,6 +38,16 @@ def z85(data: bytes) -> str:
 def bag(rows: pa.Table) -> list[str]:
     """The rows in a form that compares equal whatever their order, and with NaN equal to NaN."""
     return sorted(map(repr, rows.to_pylist()))
+
+
+def _age_tombstones(checkpoint: Path, milliseconds: int) -> None:
+    rows = pq.read_table(checkpoint)
+    removes = rows["remove"].combine_chunks()
+    members = [removes.field(i) for i in range(removes.type.num_fields)]
+    position = removes.type.get_field_index("deletionTimestamp")
+    members[position] = pc.subtract(members[position], milliseconds)
+    aged = pa.StructArray.from_arrays(members, fields=list(removes.type), mask=removes.is_null())
+    pq.write_table(rows.set_column(rows.column_names.index("remove"), "remove", aged), checkpoint)
 
 
 class Lake:
@@ -54,6 +70,18 @@ class Lake:
 
     def on_disk(self) -> set[Path]:
         return {path for path in self.root.rglob("*") if path.is_file()}
+
+    def pass_days(self, days: float) -> None:
+        """Moves every time that the table records, and those of its files, into the past."""
+        milliseconds = round(days * 86_400_000)
+        for path in self.on_disk():
+            written = path.stat().st_mtime - milliseconds / 1000
+            if path.suffix == ".json":
+                text = _TIMES.sub(lambda m: f"{m[1]}{int(m[2]) - milliseconds}", path.read_text())
+                path.write_text(text)
+            elif path.name.endswith(".checkpoint.parquet"):
+                _age_tombstones(path, milliseconds)
+            os.utime(path, (written, written))
 
     def litter(self) -> set[Path]:
         """Files that lakecurve wrote and that are not in the table."""
@@ -101,7 +129,13 @@ class DeltaLake(Lake):
         return self.table.metadata().configuration
 
     def set_properties(self, properties: Mapping[str, str]) -> None:
-        self.table.alter.set_table_properties(dict(properties), raise_if_not_exists=False)
+        """By the protocol, since deltalake would act on some of them."""
+        found = (
+            each for v in range(self.version(), -1, -1) for each in self.actions("metaData", v)
+        )
+        metadata = next(found)
+        metadata["configuration"] |= properties
+        self.commit({"metaData": metadata})
 
     def add_column(self, name: str) -> None:
         self.table.alter.add_columns(deltalake.Field(name, "long"))
@@ -120,6 +154,17 @@ class DeltaLake(Lake):
     def _commit_path(self, version: int) -> Path:
         return self.root / "_delta_log" / f"{version:020}.json"
 
+    def add_file(self, name: str, rows: pa.Table, path: str | None = None, **options: Any) -> None:
+        """Commits a file as another writer might have written it, with no statistics."""
+        pq.write_table(rows, self.root / name, **options)
+        self.adopt(self.root / name, path)
+
+    def adopt(self, file: Path, path: str | None = None) -> None:
+        """Moves a file into the table."""
+        facts = {"size": file.rename(self.root / file.name).stat().st_size, "modificationTime": 0}
+        facts |= {"path": path or quote(file.name), "partitionValues": {}, "dataChange": True}
+        self.commit({"add": facts})
+
     def enable(self, *features: str, readers: Sequence[str] = ()) -> None:
         versions = {"minReaderVersion": 3, "minWriterVersion": 7}
         names = {"readerFeatures": list(readers), "writerFeatures": [*features, *readers]}
@@ -128,11 +173,13 @@ class DeltaLake(Lake):
     def allow_row_deletes(self) -> None:
         self.enable(readers=["deletionVectors"])
 
-    def delete_rows(self, file: Path, positions: Sequence[int], storage: str = "u") -> None:
-        """Gives a file a deletion vector."""
+    def delete_rows(
+        self, file: Path, positions: Sequence[int], storage: str = "u", length: int | None = None
+    ) -> None:
+        """Gives a file a deletion vector, cut to `length` bytes."""
         adds = (add for v in range(self.version(), -1, -1) for add in self.actions("add", v))
         add = next(add for add in adds if self.root / unquote(add["path"]) == file)
-        data = struct.pack("<I", 1681511377) + BitMap64(positions).serialize()
+        data = (struct.pack("<I", 1681511377) + BitMap64(positions).serialize())[:length]
         vector = {"storageType": storage, "sizeInBytes": len(data), "cardinality": len(positions)}
         if storage == "i":
             vector["pathOrInlineDv"] = z85(data)
@@ -198,6 +245,11 @@ class IcebergLake(Lake):
 
     def add_column(self, name: str) -> None:
         self.table.update_schema().union_by_name(pa.schema({name: pa.int64()})).commit()
+
+    def add_file(self, name: str, rows: pa.Table, **options: Any) -> None:
+        (self.root / "data").mkdir(exist_ok=True)
+        pq.write_table(rows, self.root / "data" / name, **options)
+        self.table.add_files([f"file://{self.root}/data/{name}"])
 
     def allow_row_deletes(self) -> None:
         pass

@@ -5,7 +5,10 @@ import signal
 import sys
 import threading
 
+import duckdb
 import numpy as np
+import pandas
+import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -52,9 +55,89 @@ def test_options_reach_the_files(grid, tmp_path):
 
 
 def test_a_table_in_memory_can_be_judged_by_file_size(grid, tmp_path):
-    pq.write_table(grid, tmp_path / "in.parquet")
-    quarter = (tmp_path / "in.parquet").stat().st_size // 4
+    quarter = os.path.getsize(*lakecurve.cluster(grid, "id", tmp_path / "out").paths) // 4
     assert lakecurve.compare(grid, "a", file_size=quarter)["hilbert"].files == 4
+
+
+@pytest.mark.parametrize("kind", [polars.Categorical, polars.Enum(["z", "y", "x"])], ids=str)
+@pytest.mark.parametrize("lazy", [False, True])
+def test_the_categories_of_polars_are_keys_and_cargo(tmp_path, kind, lazy):
+    frame = polars.DataFrame({"c": ["y", None, "x", "z"], "i": [3, 2, 1, 0]}, {"c": kind, "i": int})
+    given = frame.lazy() if lazy else frame
+    for by in "c", "i":
+        lakecurve.cluster(given, by, tmp_path / by, files=2)
+        read = polars.read_parquet(tmp_path / by)
+        assert read.schema == frame.schema
+        assert read.sort("i").equals(frame.sort("i"))
+        assert lakecurve.compare(given, by, file_size="1GB")["hilbert"].files == 1
+
+
+def test_a_null_among_the_values_of_a_dictionary_is_a_null(tmp_path):
+    column = pa.DictionaryArray.from_arrays([2, 1, None, 0], ["a", None, "b"])
+    lakecurve.cluster(pa.table({"c": column}), "c", tmp_path / "out")
+    assert pq.read_table(tmp_path / "out")["c"].to_pylist() == [None, None, "a", "b"]
+
+
+def test_a_column_that_arrow_cannot_hold_is_named(tmp_path):
+    frame = polars.DataFrame({"k": [1], "wide": [2**100]}, {"k": int, "wide": polars.Int128})
+    with pytest.raises(ValueError, match="'wide' is Int128"):
+        lakecurve.cluster(frame, "k", tmp_path / "out")
+
+
+def test_an_extension_type_of_unknown_order_is_no_key(tmp_path):
+    session = duckdb.connect(config={"arrow_lossless_conversion": True})
+    table = session.sql("SELECT unnest([256, 1, -1])::HUGEINT AS h, 1 AS k").to_arrow_table()
+    for call in lakecurve.Key.fit, lambda *given: lakecurve.cluster(*given, tmp_path / "out"):
+        with pytest.raises(ValueError, match=r"\bh\b.*extension type"):
+            call(table, "h")
+    lakecurve.cluster(table, "k", tmp_path / "out")
+    assert pq.read_table(tmp_path / "out") == table
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [pa.timestamp("s"), pa.timestamp("s", "Asia/Tokyo"), pa.duration("ms"), pa.time32("s")],
+    ids=str,
+)
+@pytest.mark.parametrize("order", ["hilbert", "tiles"])
+def test_a_key_fits_its_own_table_though_parquet_stores_another_type(tmp_path, kind, order):
+    numbers = pa.array(np.random.default_rng(0).permutation(4096), f"int{kind.bit_width}")
+    table = pa.table({"t": numbers.cast(kind), "n": numbers})
+    key = lakecurve.Key.fit(table, "t", order=order, files=4)
+    result = lakecurve.cluster(table, key, tmp_path / "out", files=4, size_tolerance=0)
+    assert [pq.read_table(path)["n"].to_numpy().min() // 1000 for path in result.paths] == [
+        *range(4)
+    ]
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pandas.RangeIndex(100, 103),
+        pandas.RangeIndex(3, name="id"),
+        pandas.RangeIndex(0, -6, -2),
+        pandas.RangeIndex(3, name=""),
+        pandas.Index(["p", "q", "r"]),
+        pandas.MultiIndex.from_arrays([pandas.RangeIndex(3), ["p", "q", "r"]]),
+        pandas.MultiIndex.from_arrays([pandas.RangeIndex(n, n + 3, name=f"n{n}") for n in (5, 7)]),
+    ],
+    ids=repr,
+)
+def test_the_labels_of_a_frame_follow_its_rows(tmp_path, index):
+    frame = pandas.DataFrame({"k": [30, 20, 10]}, index)
+    frame.to_parquet(tmp_path / "in.parquet")
+    for name, given in {"frame": frame, "file": tmp_path / "in.parquet"}.items():
+        lakecurve.cluster(given, "k", tmp_path / name, files=2)
+        pandas.testing.assert_frame_equal(pandas.read_parquet(tmp_path / name), frame[::-1])
+
+
+def test_a_failed_read_is_an_os_error(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        lakecurve.cluster(tmp_path / "absent.parquet", "x", tmp_path / "out")
+    (tmp_path / "loop.parquet").symlink_to("loop.parquet")
+    for path in tmp_path / "loop.parquet", tmp_path / ("x" * 300):
+        with pytest.raises(OSError, match=path.name):
+            lakecurve.cluster(path, "x", tmp_path / "out")
 
 
 @pytest.mark.parametrize("choice", [{"by": "auto"}, {"by": "a,url", "order": "tiles"}])

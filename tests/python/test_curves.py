@@ -65,3 +65,9 @@ def test_bad_keys_are_refused():
         lakecurve.hilbert_decode([64], columns=2, bits=3)
     with pytest.raises(ValueError, match="15 bytes"):
         lakecurve.hilbert_decode(np.zeros((2, 14), np.uint8), columns=3, bits=40)
+
+
+def test_python_integers_may_fill_all_64_bits():
+    keys = [0, 2**64 - 1]
+    decoded = lakecurve.hilbert_decode(keys, columns=2, bits=32)
+    assert lakecurve.hilbert_encode(*decoded, bits=32).tolist() == keys

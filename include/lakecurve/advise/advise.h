@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct AdviseOptions {
   size_t stats_length = 0;  // As in CompareOptions.
   uint64_t seed = 0;        // Of the choice of rows to search on and of queries to hold out.
   StepCallback progress;
+  std::optional<Order> order;  // If set, only the columns and their weights are chosen.
 };
 
 // A column that was left out because clustering on another serves it too.

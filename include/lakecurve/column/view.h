@@ -8,9 +8,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/type.h"
@@ -164,11 +167,17 @@ class ColumnView {
     return view;
   }
 
-  // The given rows, in the given order; they may repeat. `rows` is borrowed too.
-  // REQUIRES: every row is below size(), and this view has no selection yet.
+  // The given rows, in the given order; they may repeat. `rows` is borrowed too. Selecting from a
+  // selection allocates the two combined, which copies of the result share.
+  // REQUIRES: every row is below size().
   [[nodiscard]] ColumnView Select(std::span<const uint32_t> rows) const {
-    assert(storage_.selection == nullptr);
     ColumnView view = *this;
+    if (storage_.selection != nullptr) {
+      auto combined = std::make_shared<std::vector<uint32_t>>(rows.begin(), rows.end());
+      for (uint32_t& row : *combined) row = storage_.selection[row];
+      rows = *combined;
+      view.owned_selection_ = std::move(combined);
+    }
     view.storage_.selection = rows.data();
     view.storage_.size = rows.size();
     return view;
@@ -196,6 +205,7 @@ class ColumnView {
 
   Type type_;
   Storage storage_;
+  std::shared_ptr<const void> owned_selection_;
 };
 
 // Columns of equal length.

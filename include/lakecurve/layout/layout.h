@@ -40,6 +40,10 @@ struct LayoutOptions {
 // 0.1 for the hilbert, zorder and tiles orders, and 0 for the others.
 LAKECURVE_EXPORT double DefaultSizeTolerance(Order order);
 
+// The most rows that a row group gets when nobody says: 2^20, or fewer so that a small table still
+// has 32 row groups to skip among, or as many as it has 8,192 rows for.
+LAKECURVE_EXPORT uint64_t DefaultRowGroupRows(uint64_t row_count, uint32_t file_count);
+
 // Where files and row groups end, as ascending positions among the sorted rows. Every file end is
 // a row-group end, and the last is the row count. With no rows both are empty. A later release may
 // choose better positions.

@@ -8,6 +8,7 @@
 #ifndef LAKECURVE_PARQUET_CLUSTER_H_
 #define LAKECURVE_PARQUET_CLUSTER_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -21,15 +22,19 @@ namespace lakecurve::parquet {
 struct ClusterOptions {
   // Applies to each Hive partition by itself, the file count included.
   RewriteOptions rewrite;
-  // An SQL filter on partition columns. Only the partitions that it picks are written.
+  // An SQL filter on partition columns. Only the partitions that it picks are written, and with
+  // `overwrite`, an earlier output's others stay.
   std::string where;
   // Whether to replace an earlier output of Cluster. Nothing else is ever replaced.
   bool overwrite = false;
+  Dialect dialect = Dialect::kAny;  // Of `where`, as is the zone.
+  std::optional<absl::TimeZone> time_zone;
 };
 
 // Writes `directory`, on the input's filesystem. It appears whole and synced, or not at all. Fails
-// before writing if it exists and is not empty, or if it is, holds or lies inside the input. A
-// table with no rows gives one file with none, which keeps the schema.
+// before writing if it exists and is not empty, if it is, holds or lies inside the input, or if
+// it lies inside a table of Delta, Iceberg or Hudi. A table with no rows gives one file with none,
+// which keeps the schema.
 LAKECURVE_EXPORT absl::StatusOr<RewriteResult> Cluster(const Input& input,
                                                        const std::string& directory,
                                                        const ClusterOptions& options);

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ namespace lakecurve::parquet {
 struct ExplainOptions {
   std::string table;  // As in BindOptions.
   Resources resources;
+  std::optional<absl::TimeZone> time_zone;  // As in BindOptions.
 };
 
 // A part of the input.

@@ -39,14 +39,21 @@ struct RewriteOptions {
   uint64_t target_file_bytes = uint64_t{1} << 30;
   // As in LayoutOptions. Unless it is set, it shrinks to keep files within 15% of the target.
   std::optional<double> size_tolerance;
-  // 0 for 2^20 rows, or fewer if they would take more than about 64 MB in memory.
+  // The most rows in a row group, and about the most bytes on disk. With both 0, it is
+  // DefaultRowGroupRows, or fewer if those would take more than about 64 MB in memory.
   uint64_t row_group_rows = 0;
+  uint64_t row_group_bytes = 0;
 
   // "snappy", "zstd", "gzip", "brotli", "lz4" or "uncompressed", in any letter case. Empty for that
   // of the input if it is Parquet, and otherwise Snappy.
   std::string codec;
   std::optional<int> codec_level;
+  // The columns that get Bloom filters. With none and `keep_bloom_filters`, those that have them in
+  // the input, if it is Parquet.
   std::vector<std::string> bloom_columns;
+  bool keep_bloom_filters = true;
+  // Unset, pages get checksums if any of the input's have them.
+  std::optional<bool> page_checksums;
   // Whether files made from record batches record the Arrow schema, as pyarrow's do.
   bool store_arrow_schema = true;
   // Whether to fill WrittenFile::columns.

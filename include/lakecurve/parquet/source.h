@@ -19,7 +19,8 @@ class Table;
 namespace lakecurve::parquet {
 
 // A table in splits, such as its files, each of which can be read again and again. The engine reads
-// the key columns, then all columns. It calls Open from its own threads, several at once.
+// any dictionaries, the key columns, then all columns. It calls Open from its own threads, several
+// at once.
 class LAKECURVE_EXPORT BatchSource {
  public:
   virtual ~BatchSource() = default;

@@ -12,12 +12,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/column/name.h"
@@ -29,6 +31,13 @@ namespace internal {
 struct BoundFilter;
 }  // namespace internal
 
+// A column to which engines give different types, as they do to a Hive partition's, is a field for
+// each. The filter may match wherever it does on any of them.
+struct OtherReading {
+  std::string column;  // The name of one of the table's fields.
+  Field field;         // Under a name of its own, by which its statistics are found.
+};
+
 struct BindOptions {
   // The table's name, for statements that read several tables. Without it, every table whose
   // columns fit is taken to be this one, which is safe but may keep more.
@@ -38,6 +47,9 @@ struct BindOptions {
   // Whether a column that the table lacks is a warning, as suits a log of queries on many tables,
   // instead of an error.
   bool allow_unknown_columns = false;
+  // The engine's, in which it reads a time that has no offset. Unset, it may be any.
+  std::optional<absl::TimeZone> time_zone;
+  std::vector<OtherReading> other_readings;
 };
 
 // Asks a Bloom filter, or the like, whether `container` may hold any of `values` in `field`. Must
@@ -96,10 +108,14 @@ LAKECURVE_EXPORT absl::StatusOr<std::vector<Filter>> BindQueries(std::span<const
                                                                  const BindOptions& options = {});
 
 // Evaluates a predicate exactly on partition values: 1 for each row of `values` that matches,
-// else 0. Fails if it names a column outside `fields`, or holds SQL that cannot be evaluated.
+// else 0. `values` has a column for each of `fields`, then for each of options.other_readings. A
+// test takes the first reading that suits its constants, but a quoted number equals only the same
+// text. With no time zone, it takes UTC. Fails if the predicate names a column outside `fields`, or
+// holds SQL that cannot be evaluated.
 LAKECURVE_EXPORT absl::StatusOr<std::vector<uint8_t>> MatchPartitions(const Predicate& predicate,
                                                                       std::span<const Field> fields,
-                                                                      Batch values);
+                                                                      Batch values,
+                                                                      BindOptions options = {});
 
 }  // namespace lakecurve
 

@@ -15,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/view.h"
+#include "lakecurve/prune/dialect.h"
 
 namespace lakecurve {
 namespace internal {
@@ -61,7 +62,7 @@ class LAKECURVE_EXPORT Predicate {
   // Parses a filter such as `day >= '2024-03-01' AND city IN ('Oslo', 'Lima')`, or a whole SELECT
   // statement. A syntax error gives the line and column. Valid SQL that statistics cannot judge,
   // such as a function call, is accepted; binding warns of it.
-  static absl::StatusOr<Predicate> Parse(std::string_view sql);
+  static absl::StatusOr<Predicate> Parse(std::string_view sql, Dialect dialect = Dialect::kAny);
 
   static Predicate Compare(std::string_view column, Comparison comparison, const Literal& value);
   static Predicate Between(std::string_view column, const Literal& low, const Literal& high);
@@ -96,7 +97,8 @@ struct QueryFile {
 
 // Parses filters and SELECT statements, one a line or separated by semicolons; either may run over
 // several lines. Takes comments, any line ending, and UTF-8 or UTF-16 with a byte-order mark.
-LAKECURVE_EXPORT absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text);
+LAKECURVE_EXPORT absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text,
+                                                          Dialect dialect = Dialect::kAny);
 
 }  // namespace lakecurve
 

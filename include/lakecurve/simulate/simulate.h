@@ -52,7 +52,7 @@ struct CutOptions {
   uint64_t file_bytes = 0;
   // As in LayoutOptions: unset, 0.1 for the hilbert, zorder and tiles orders and 0 for the others.
   std::optional<double> size_tolerance;
-  uint64_t row_group_rows = uint64_t{1} << 20;  // At most.
+  uint64_t row_group_rows = 0;  // At most. 0 for DefaultRowGroupRows.
 };
 
 // Told of each step of a long call, on the caller's thread; `step_count` is 0 if unknown. Returning

@@ -28,10 +28,12 @@ struct Workload {
 };
 
 // The queries of a file (see ParseQueryFile), as a workload called "queries". `fields` should be
-// all of the table's. Fails if there are none.
+// all of the table's. A workload only estimates, so with no time zone it takes UTC. Fails if there
+// are no queries.
 LAKECURVE_EXPORT absl::StatusOr<Workload> ParseWorkload(std::string_view sql,
                                                         std::span<const Field> fields,
-                                                        const BindOptions& options = {});
+                                                        BindOptions options = {},
+                                                        Dialect dialect = Dialect::kAny);
 
 // The columns that the filters read, the most often filtered first.
 LAKECURVE_EXPORT std::vector<std::string> FilteredColumns(const Workload& workload);

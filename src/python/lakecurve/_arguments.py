@@ -2,12 +2,12 @@
 
 import operator
 import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack, overload
 
 from lakecurve import _native
+from lakecurve._warnings import warn
 
 #: Key columns: "a, b:2", ["a", "b:2"] or {"a": 1, "b": 2}. The numbers are weights.
 By: TypeAlias = str | Sequence[str] | Mapping[str, float]
@@ -55,11 +55,11 @@ def query_text(queries: Queries) -> bytes:
 
 
 def workload(
-    data: _native.Source | _native.Input, queries: Queries, table_name: str = ""
+    data: _native.Source | _native.Input, queries: Queries, sql: _native.Sql, table_name: str = ""
 ) -> _native.Workload:
     """Parses `queries` on the columns of `data`, warning of SQL that cannot be judged."""
-    parsed = _native.Workload.parse(data, query_text(queries), table_name, ())
-    warn(parsed.warnings, depth=2)
+    parsed = _native.Workload.parse(data, query_text(queries), sql, table_name, ())
+    warn(*parsed.warnings)
     return parsed
 
 
@@ -84,9 +84,3 @@ def check_cuts(files: int | None, file_size: Size | None, row_group_rows: int | 
     check_counts(files=files, row_group_rows=row_group_rows)
     if files is not None and file_size is not None:
         raise ValueError("give files or file_size, not both")
-
-
-def warn(messages: Iterable[str], depth: int = 1) -> None:
-    """Warns at the user's line, which is `depth` calls above the caller."""
-    for message in messages:
-        warnings.warn(message, stacklevel=2 + depth)

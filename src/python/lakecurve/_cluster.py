@@ -1,6 +1,5 @@
 """Writes a table as clustered Parquet files."""
 
-import os
 import pathlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +14,12 @@ from lakecurve._arguments import (
     check_counts,
     key_spec,
     size_bytes,
-    warn,
     workload,
 )
-from lakecurve._data import Data, Path, open_data
+from lakecurve._data import Data, Path, open_data, path_text
 from lakecurve._key import Key
 from lakecurve._simulation import cut_options
+from lakecurve._warnings import warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +40,16 @@ def cluster(
     order: str | None = None,
     queries: Queries | None = None,
     table_name: str = "",
+    dialect: str | None = None,
+    time_zone: str | None = None,
     files: int | None = None,
     file_size: Size | None = None,
     size_tolerance: float | None = None,
     row_group_rows: int | None = None,
     codec: str | None = None,
     codec_level: int | None = None,
-    bloom: Sequence[str] = (),
+    bloom: Sequence[str] | None = None,
+    page_checksums: bool | None = None,
     where: str = "",
     overwrite: bool = False,
     memory: Size | None = None,
@@ -58,29 +60,31 @@ def cluster(
     """Writes the rows of `data` into the directory `out`, which appears whole or not at all.
 
     `by` names the key columns, or is a fitted `Key`, or is "auto" to take the columns, and the
-    order unless one is given, from `advise` on `queries`. The order "tiles" trains on `queries`;
-    with "auto" it is only considered. Files hold `file_size` each (1 GB) unless their number is
-    given. `where` picks Hive partitions. `overwrite` replaces an earlier output of `cluster`, and
-    nothing else. Rows beyond `memory` (1 GB) wait in `spill_directory` (beside `out`).
+    order unless one is given, from `advise` on `queries`. The order "tiles" trains on `queries`.
+    `where` picks Hive partitions. `dialect` and `time_zone` say how to read both. Files hold
+    `file_size` each (1 GB) unless their number is given. `codec`, the `bloom` columns and
+    `page_checksums` are the input's unless given. `overwrite` replaces an earlier output of
+    `cluster`, or with `where` those partitions of it, and nothing else. Rows beyond `memory` (1 GB)
+    wait in `spill_directory` (beside `out`).
     """
     check_counts(threads=threads)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
     _check_key_arguments(by, order, queries, options)
     rows = open_data(data, sized=by == "auto" and file_size is not None)
-    log = None if queries is None else workload(rows, queries, table_name)
+    sql = _native.Sql(dialect, time_zone)
+    chosen = rows.where(where, sql) if isinstance(rows, _native.Input) else rows
+    log = None if queries is None else workload(chosen, queries, sql, table_name)
 
     spec = None
     if by == "auto" and log is not None:
-        advice = _native.advise(rows, log, cuts, consider_tiles=order == "tiles")
+        advice = _native.advise(chosen, log, cuts, order=order)
         if advice.log_too_short or not advice.worth_rewriting:
-            warn([" ".join(advice.notes)])
+            warn(" ".join(advice.notes))
         spec = advice.spec
-        if order not in (None, "tiles"):
-            spec = key_spec(spec.by, order)
     elif not isinstance(by, Key):
         spec = key_spec(by, order or "hilbert", **options)
         if log is not None:
-            spec = _native.train_tiles(rows, spec, log)
+            spec = _native.train_tiles(chosen, spec, log)
 
     rewrite = _native.RewriteOptions(
         spec,
@@ -92,12 +96,13 @@ def cluster(
         codec=codec,
         codec_level=codec_level,
         bloom=[bloom] if isinstance(bloom, str) else bloom,
+        page_checksums=page_checksums,
         memory_bytes=size_bytes(memory),
         threads=threads,
-        spill_directory=os.fspath(spill_directory),
+        spill_directory=path_text(spill_directory),
     )
-    written = _native.cluster(rows, os.fspath(out), rewrite, where, overwrite)
-    warn(written.warnings)
+    written = _native.cluster(rows, path_text(out), rewrite, where, sql, overwrite)
+    warn(*written.warnings)
     paths = tuple(pathlib.Path(file.path) for file in written.files)
     key = None if written.key is None else Key(written.key)
     return ClusterResult(rows=written.row_count, files=len(paths), paths=paths, key=key)

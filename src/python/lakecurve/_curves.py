@@ -86,6 +86,13 @@ def _check_shape(columns: int, bits: int) -> None:
 def _unsigned(values: ArrayLike, what: str) -> NDArray[Any]:
     """`values` as unsigned integers, without a copy if they are an array of integers."""
     array = np.asarray(values)
+    if array.dtype.kind in "fO" and not hasattr(values, "dtype"):
+        # NumPy makes floats of Python's integers if some need all 64 bits and others do not.
+        exact = np.asarray(values, dtype=object)
+        if all(isinstance(value, int | np.integer) for value in exact.flat):
+            if not all(0 <= value < 2**64 for value in exact.flat):
+                raise ValueError(f"{what} must be from 0 to 2**64 - 1")
+            array = exact.astype(np.uint64)
     if array.size == 0 and array.dtype.kind != "u":
         return array.astype(np.uint64)
     if array.dtype.kind not in "biu":

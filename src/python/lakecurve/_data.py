@@ -1,11 +1,11 @@
 """Takes in users' tables, without a copy where they are already in Arrow's layout."""
 
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lakecurve import _native
 
@@ -28,6 +28,8 @@ Data: TypeAlias = ArrowStream | Path | Sequence[Path]
 def to_reader(table: ArrowStream) -> pa.RecordBatchReader:
     if isinstance(table, pa.RecordBatchReader):
         return table  # Exporting it would turn what it raises into a mere message.
+    if hasattr(table, "collect_schema"):
+        return _read_polars(table)
     if hasattr(table, "__arrow_c_stream__"):
         return pa.RecordBatchReader.from_stream(table)
     if hasattr(table, "__arrow_c_array__"):
@@ -36,6 +38,19 @@ def to_reader(table: ArrowStream) -> pa.RecordBatchReader:
         "expected a pyarrow, polars, pandas or DuckDB table, or another with __arrow_c_stream__, "
         f"not {type(table).__name__}"
     )
+
+
+def _read_polars(frame: Any) -> pa.RecordBatchReader:
+    """Takes a LazyFrame too, and names a column whose type polars has and Arrow lacks."""
+    frame = frame.collect() if hasattr(frame, "collect") else frame
+    for name, kind in frame.collect_schema().items():
+        try:
+            pa.RecordBatchReader.from_stream(frame.clear()[[name]])
+        except pa.ArrowInvalid:
+            raise ValueError(
+                f"column {name!r} is {kind}, which Arrow cannot hold; cast it, or leave it out"
+            ) from None
+    return pa.RecordBatchReader.from_stream(frame)
 
 
 def to_table(table: ArrowStream) -> pa.Table:
@@ -73,17 +88,23 @@ def table_source(table: pa.Table, size_bytes: int = 0) -> _native.Source:
     )
 
 
+def path_text(path: Path) -> str:
+    return os.path.expanduser(path)
+
+
 def open_data(data: Data, *, sized: bool = False) -> _native.Source | _native.Input:
     """With `sized`, a table in memory gets an estimate of its size as Parquet."""
     if isinstance(data, str | os.PathLike):
         data = [data]
     if isinstance(data, Sequence):
-        return _native.Input([os.fspath(path) for path in data])
+        return _native.Input([path_text(path) for path in data])
     table = to_table(data)
     return table_source(table, _parquet_bytes(table) if sized else 0)
 
 
 def _parquet_bytes(table: pa.Table) -> int:
-    head, sink = table.slice(0, _PART_ROWS), pa.MockOutputStream()
-    pq.write_table(head, sink)
-    return int(sink.size() * table.num_rows / max(head.num_rows, 1))
+    head = table.slice(0, _PART_ROWS)
+    with tempfile.TemporaryDirectory(prefix="lakecurve-") as folder:
+        options = _native.RewriteOptions(None, files=1)
+        written = _native.rewrite(table_source(head), folder, "", options)
+    return sum(file.size_bytes for file in written.files) * len(table) // max(len(head), 1)

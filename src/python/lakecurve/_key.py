@@ -37,19 +37,22 @@ class Key:
         order: str = "hilbert",
         files: int | None = None,
         queries: Queries | None = None,
+        dialect: str | None = None,
+        time_zone: str | None = None,
         seed: int = 0,
         **options: Unpack[KeyOptions],
     ) -> Self:
         """Fits a key to a sample of `table`, which is read once, a batch at a time.
 
-        The order "tiles" needs the number of `files`, and can train on `queries`; its keys are
-        file numbers.
+        The order "tiles" needs the number of `files`, and can train on `queries`, which `dialect`
+        and `time_zone` say how to read; its keys are file numbers.
         """
         check_counts(files=files)
         if order == "tiles" and files is None:
             raise ValueError('the order "tiles" needs files=')
         reader = to_reader(table)
-        spec = resolved_spec(reader.schema, by, order, queries, **options)
+        sql = _native.Sql(dialect, time_zone)
+        spec = resolved_spec(reader.schema, by, order, queries, sql, **options)
         layout = _native.LayoutOptions(files or 1)
         return cls(_native.Key.fit(spec, short_batches(reader), layout, seed))
 
@@ -114,7 +117,12 @@ class Key:
 
 
 def resolved_spec(
-    schema: pa.Schema, by: By, order: str, queries: Queries | None, **options: Unpack[KeyOptions]
+    schema: pa.Schema,
+    by: By,
+    order: str,
+    queries: Queries | None,
+    sql: _native.Sql,
+    **options: Unpack[KeyOptions],
 ) -> _native.KeySpec:
     """A spec that is known to suit `schema`, trained on any `queries`."""
     spec = key_spec(by, order, **options).resolve(schema)
@@ -123,7 +131,7 @@ def resolved_spec(
     if order != "tiles":
         raise ValueError('queries are used only with order="tiles"')
     no_rows = table_source(pa.Table.from_batches([], schema))
-    return _native.train_tiles(no_rows, spec, workload(no_rows, queries))
+    return _native.train_tiles(no_rows, spec, workload(no_rows, queries, sql))
 
 
 def compute_keys(key: _native.Key, batch: _native.Batch, row_count: int) -> pa.Array:

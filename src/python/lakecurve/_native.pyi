@@ -14,9 +14,15 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 VERSION: str
+PAGE_HEADER_PREFIX_BYTES: int
 
 def cpu_target() -> str: ...
 def parse_size(text: str) -> int: ...
+
+class Sql:
+    """How SQL is to be read."""
+
+    def __init__(self, dialect: str | None, time_zone: str | None) -> None: ...
 
 # Curves.
 
@@ -158,7 +164,7 @@ def plan(
     `mins` and `maxes` hold the key columns' bounds, a row a file.
     """
 
-def filter_partitions(where: str, partitions: pa.RecordBatch) -> list[bool]:
+def filter_partitions(where: str, sql: Sql, partitions: pa.RecordBatch) -> list[bool]:
     """Whether `where` is true of each row of partition values."""
 
 def overlap_depths(
@@ -194,6 +200,8 @@ class Input:
     """The Parquet files at some local paths."""
 
     def __init__(self, paths: Sequence[str]) -> None: ...
+    def where(self, where: str, sql: Sql, /) -> Input:
+        """The files of the partitions that match."""
 
 class RewriteOptions:
     """Without `spec` or `key`, rows keep their order."""
@@ -207,9 +215,11 @@ class RewriteOptions:
         target_file_bytes: int | None = None,
         size_tolerance: float | None = None,
         row_group_rows: int | None = None,
+        row_group_bytes: int | None = None,
         codec: str | None = None,
         codec_level: int | None = None,
-        bloom: Sequence[str] = (),
+        bloom: Sequence[str] | None = None,
+        page_checksums: bool | None = None,
         store_arrow_schema: bool = True,
         memory_bytes: int | None = None,
         threads: int | None = None,
@@ -238,11 +248,18 @@ class Rewritten:
     key: Key | None
     warnings: list[str]
 
+def page_has_checksum(prefix: bytes, /) -> bool: ...
 def rewrite(source: Source, directory: str, name_prefix: str, options: RewriteOptions) -> Rewritten:
     """Adds files to a local directory. On failure or Ctrl-C, it removes those that it wrote."""
 
 def cluster(
-    data: Source | Input, directory: str, options: RewriteOptions, where: str, overwrite: bool, /
+    data: Source | Input,
+    directory: str,
+    options: RewriteOptions,
+    where: str,
+    sql: Sql,
+    overwrite: bool,
+    /,
 ) -> Rewritten:
     """Writes a new directory, whole or not at all."""
 
@@ -262,7 +279,11 @@ class Workload:
     warnings: list[str]
     @staticmethod
     def parse(
-        data: Source | Input, sql: bytes, table_name: str, other_columns: Sequence[str]
+        data: Source | Input,
+        queries: bytes,
+        sql: Sql,
+        table_name: str,
+        other_columns: Sequence[str],
     ) -> Workload: ...
 
 class Cost:
@@ -313,4 +334,5 @@ def advise(
     consider_tiles: bool = False,
     stats_length: int = 0,
     seed: int = 0,
+    order: str | None = None,
 ) -> Advice: ...

@@ -14,10 +14,10 @@ from lakecurve._arguments import (
     check_cuts,
     key_spec,
     size_bytes,
-    warn,
     workload,
 )
 from lakecurve._data import Data, open_data
+from lakecurve._warnings import warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +62,8 @@ def compare(
     orders: Sequence[str] = (),
     queries: Queries | None = None,
     table_name: str = "",
+    dialect: str | None = None,
+    time_zone: str | None = None,
     files: int | None = None,
     file_size: Size | None = None,
     size_tolerance: float | None = None,
@@ -73,17 +75,19 @@ def compare(
     """Simulates `orders` (by default all that suit the columns), and returns the layouts by name.
 
     Without `queries`, it generates filters on each key column and on all of them together.
-    `table_name` picks this table out of statements that read several. `stats_length` cuts string
-    statistics as Iceberg (16) and Delta (32) do.
+    `table_name` picks this table out of statements that read several. `dialect` ("duckdb",
+    "spark", "trino" or "postgres") and `time_zone` (UTC) say how to read them. `stats_length` cuts
+    string statistics as Iceberg (16) and Delta (32) do.
     """
     check_counts(stats_length=stats_length)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
     spec = key_spec(by, "hilbert", **options)
+    sql = _native.Sql(dialect, time_zone)
     rows = open_data(data, sized=file_size is not None)
-    log = None if queries is None else workload(rows, queries, table_name)
+    log = None if queries is None else workload(rows, queries, sql, table_name)
     names = [orders] if isinstance(orders, str) else orders
     report = _native.compare(rows, spec, cuts, names, log, stats_length or 0, seed)
-    warn(report.warnings)
+    warn(*report.warnings)
     return {
         layout.name: Layout(
             name=layout.name,
@@ -101,6 +105,8 @@ def advise(
     queries: Queries,
     *,
     table_name: str = "",
+    dialect: str | None = None,
+    time_zone: str | None = None,
     max_columns: int = 4,
     consider_tiles: bool = False,
     files: int | None = None,
@@ -116,7 +122,7 @@ def advise(
     rows = open_data(data, sized=file_size is not None)
     advice = _native.advise(
         rows,
-        workload(rows, queries, table_name),
+        workload(rows, queries, _native.Sql(dialect, time_zone), table_name),
         cuts,
         max_columns=max_columns,
         consider_tiles=consider_tiles,

@@ -37,6 +37,8 @@ def cluster(
     *,
     order: str = "hilbert",
     queries: Queries | None = None,
+    dialect: str | None = None,
+    time_zone: str | None = None,
     size_tolerance: float | None = None,
     sample_rows: int | None = None,
     seed: int = 0,
@@ -46,12 +48,13 @@ def cluster(
 
     Write the result as any DataFrame. There are fewer partitions only if there are fewer rows.
     This call reads the key columns twice, and writing reads all columns, so persist a `df` that
-    is costly to compute. The order "tiles" trains on `queries`. `sample_rows` overrides the size
-    of the sample that the driver holds.
+    is costly to compute. The order "tiles" trains on `queries`, which `dialect` and `time_zone` say
+    how to read. `sample_rows` overrides the size of the sample that the driver holds.
     """
     check_counts(files=files, sample_rows=sample_rows)
     layout = _native.LayoutOptions(files, size_tolerance=size_tolerance)
-    spec = resolved_spec(_arrow_schema(df), by, order, queries, **options)
+    reading = _native.Sql(dialect, time_zone)
+    spec = resolved_spec(_arrow_schema(df), by, order, queries, reading, **options)
     columns = [_column(name) for name in spec.columns]
 
     row_count = df.count()

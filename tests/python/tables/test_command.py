@@ -50,3 +50,31 @@ def test_failures(command, tmp_path):
     assert missing in command("optimize", "--by", "auto", "--queries", missing, status=1)
     with pytest.raises(SystemExit, match="2"):
         command("optimize", "--file-size", "huge")
+
+
+def test_a_table_sends_nothing_to_the_terminal(delta, capsys):
+    name = "x\x1b]0;title\x07\x9b2J"
+    delta.fill({name: [2, 1]})
+    assert main(["optimize", *delta.arguments, "--by", f'"{name}"']) == 0
+    assert main(["status", *delta.arguments]) == 0
+    assert main(["status", *delta.arguments, "--by", "nope"]) == 1
+    output, errors = capsys.readouterr()
+    assert "title" in output
+    assert (output + errors).replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        ["--opton", "secret=XYZ"],
+        ["--opton=secret=XYZ"],
+        ["secret=XYZ"],
+        ["--json=key=XYZ"],
+        ["-okey:XYZ"],
+    ],
+)
+def test_a_mistyped_option_repeats_no_secret(capsys, mistake):
+    for arguments in ["optimize", "db.t", *mistake], [*mistake, "optimize", "db.t"]:
+        with pytest.raises(SystemExit, match="2"):
+            main(arguments)
+        assert "XYZ" not in "".join(capsys.readouterr())

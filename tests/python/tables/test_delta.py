@@ -6,7 +6,6 @@ import errno
 import json
 import os
 import uuid
-from urllib.parse import quote
 
 import deltalake
 import pyarrow as pa
@@ -18,13 +17,6 @@ import lakecurve
 from lakecurve import ConflictError, UnsupportedTableError
 from lakecurve._tables.delta import table as adapter
 from lakecurve._tables.delta.storage import DeltaStore
-
-
-def add_file(delta: DeltaLake, name: str, rows: pa.Table, path: str | None = None, **options):
-    """Commits a file as another writer might have written it, with no statistics."""
-    pq.write_table(rows, delta.root / name, **options)
-    facts = {"size": (delta.root / name).stat().st_size, "modificationTime": 0, "dataChange": True}
-    delta.commit({"add": {"path": path or quote(name), "partitionValues": {}, **facts}})
 
 
 def test_a_rewrite_is_one_commit_that_changes_no_data(delta):
@@ -63,7 +55,7 @@ def test_paths_in_any_spelling_are_read_and_repeated(delta):
     delta.create(pa.schema({"x": pa.int64()}), (), {})
     paths = {"a~.parquet": "%61%7e.parquet", "b c.parquet": (delta.root / "b c.parquet").as_uri()}
     for number, (name, path) in enumerate(paths.items()):
-        add_file(delta, name, pa.table({"x": [number]}), path)
+        delta.add_file(name, pa.table({"x": [number]}), path)
     lakecurve.optimize(delta.root, "x")
     assert {each["path"] for each in delta.actions("remove")} == set(paths.values())
     assert delta.column("x") == [0, 1]
@@ -92,6 +84,20 @@ def test_a_damaged_deletion_vector_stops_the_run(delta):
     path.write_bytes(data[:-6] + b"\4" + data[-5:])  # Row 4 instead.
     with pytest.raises(ValueError, match="checksum"):
         lakecurve.optimize(delta.root, "x")
+
+
+@pytest.mark.parametrize("storage", ["u", "i"])
+@pytest.mark.parametrize(
+    ("positions", "length"), [([3, 200], None), ([2**32], None), ([3], 4), ([3], 12), ([3], 20)]
+)
+def test_a_deletion_vector_that_does_not_fit_its_file_is_damage(delta, storage, positions, length):
+    delta.fill({"x": range(200)})
+    delta.allow_row_deletes()
+    delta.delete_rows(delta.files()[0], positions, storage, length)
+    on_disk = delta.on_disk()
+    with pytest.raises(ValueError, match="damaged"):
+        lakecurve.optimize(delta.root, "x")
+    assert delta.on_disk() == on_disk
 
 
 def test_runs_and_keys_outlast_the_commits_that_made_them(delta):
@@ -136,23 +142,86 @@ def test_a_gap_in_the_log_is_reported(delta):
         lakecurve.optimize(delta.root, "x")
 
 
+@pytest.mark.parametrize(
+    "action",
+    [
+        {"metaData": {"id": "1", "format": {"provider": "parquet"}}},
+        {"metaData": {"id": "1", "format": {"provider": "parquet"}, "schemaString": "{}"}},
+        {"protocol": {}},
+        {"add": {"size": 1}},
+        {"add": {"path": "a.parquet"}},
+        {"remove": {}},
+        {"add": 7},
+        [],
+    ],
+    ids=str,
+)
+def test_an_action_that_lacks_its_parts_is_damage(delta, action):
+    delta.fill({"x": [1]})
+    delta.commit(action)
+    for call in lakecurve.optimize, lakecurve.vacuum, lakecurve.status:
+        with pytest.raises(ValueError, match=r"log .* damaged"):
+            call(delta.root)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"delta.compatibility.symlinkFormatManifest.enabled": "TRUE"},
+        {"delta.universalFormat.enabledFormats": "hudi"},
+    ],
+)
+def test_a_table_whose_other_lists_of_files_would_go_stale_is_refused(delta, setting):
+    delta.fill({"x": [2, 1]})
+    delta.set_properties(setting)
+    on_disk = delta.on_disk()
+    for call in (
+        lambda: lakecurve.optimize(delta.root, "x"),
+        lambda: lakecurve.append(delta.root, pa.table({"x": [3]})),
+        lambda: lakecurve.vacuum(delta.root),
+    ):
+        with pytest.raises(UnsupportedTableError, match=next(iter(setting))):
+            call()
+    assert delta.on_disk() == on_disk
+    assert lakecurve.status(delta.root).rows == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("AWS_S3_LOCKING_PROVIDER", "dynamodb"), ("AWS_CONDITIONAL_PUT", "dynamo:commits")],
+)
+def test_a_lock_that_would_be_ignored_is_refused(monkeypatch, name, value):
+    monkeypatch.setattr(DeltaStore, "_handler", lambda _: pytest.fail("the store was contacted"))
+    monkeypatch.setenv(name, value)
+    with pytest.raises(UnsupportedTableError, match=name):
+        lakecurve.optimize("s3://bucket/table")
+
+
 def test_files_of_other_writers_are_brought_to_the_schema(delta):
     kinds = {"n": pa.int64(), "text": pa.string(), "at": pa.timestamp("us", "UTC")}
     delta.create(pa.schema(kinds), (), {})
     last = datetime.datetime(9999, 12, 31, tzinfo=datetime.UTC)
     old = {"AT": [last], "n": pa.array([1], pa.int32()), "text": pa.array(["a"], pa.string_view())}
-    add_file(delta, "a.parquet", pa.table(old), use_deprecated_int96_timestamps=True)
-    add_file(delta, "b.parquet", pa.table({"text": pa.array(["b"]).dictionary_encode()}))
-    add_file(delta, "c.parquet", pa.schema(kinds).empty_table())
+    delta.add_file("a.parquet", pa.table(old), use_deprecated_int96_timestamps=True)
+    delta.add_file("b.parquet", pa.table({"text": pa.array(["b"]).dictionary_encode()}))
+    delta.add_file("c.parquet", pa.schema(kinds).empty_table())
     assert lakecurve.optimize(delta.root, "text").files_removed == 3
     assert delta.read().to_pydict() == {"n": [1, None], "text": ["a", "b"], "at": [last, None]}
+
+
+def test_a_partition_may_lie_outside_the_years_of_python(delta):
+    delta.fill({"p": [datetime.date(2024, 1, 1)], "x": [1]}, partition_by=["p"])
+    (add,) = delta.actions("add")
+    delta.commit({"add": add | {"partitionValues": {"p": "0000-12-30"}}})
+    lakecurve.optimize(delta.root, "x")
+    assert delta.actions("add")[0]["partitionValues"] == {"p": "0000-12-30"}
 
 
 def test_dates_in_the_legacy_calendar_of_spark_are_refused(delta):
     rows = pa.table({"day": [datetime.date(1000, 1, 1)]})
     delta.create(rows.schema, (), {})
     legacy = rows.replace_schema_metadata({"org.apache.spark.legacyDateTime": ""})
-    add_file(delta, "a.parquet", legacy)
+    delta.add_file("a.parquet", legacy)
     with pytest.raises(UnsupportedTableError, match="legacy calendar"):
         lakecurve.optimize(delta.root, "day")
     assert not delta.litter()
@@ -237,6 +306,15 @@ def test_an_object_store_gets_the_rewrite_and_then_the_keys(remote, before_commi
     lakecurve.append(remote.root, pa.table({"p": ["50%"], "x": [7]}))
     assert lakecurve.vacuum(remote.root, retention_hours=0, force=True).files_deleted == 3
     assert remote.column("x") == list(range(8))
+
+
+def test_no_commit_to_an_object_store_cleans_the_log(remote):
+    remote.set_properties({"delta.logRetentionDuration": "365 days"})
+    remote.table.create_checkpoint()
+    remote.pass_days(40)
+    before = set(remote.root.glob("_delta_log/*"))
+    lakecurve.optimize(remote.root, "x")
+    assert before < set(remote.root.glob("_delta_log/*"))
 
 
 def test_a_delete_that_wins_the_version_on_an_object_store_aborts_the_run(remote, monkeypatch):

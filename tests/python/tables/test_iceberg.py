@@ -123,6 +123,63 @@ def test_hidden_and_evolved_partitions_keep_their_meaning(iceberg):
     assert [bag(iceberg.read(where)) for where in filters] == found
 
 
+@pytest.mark.parametrize("zone", [None, "UTC"])
+@pytest.mark.parametrize("transform", ["year", "month", "day", "hour"])
+def test_times_before_1970_land_in_their_own_partitions(iceberg, transform, zone):
+    texts = ["1960-03-31T23:59:59.25", "1959-12-31T23:59:59.999999", "1969-12-31T23:59:59.5"]
+    texts += ["1960-04-01T00:00:00", "1970-01-01T00:00:00"]
+    times = pa.array([*texts, None]).cast(pa.timestamp("us")).cast(pa.timestamp("us", zone))
+    iceberg.create(pa.schema({"at": times.type}), (), {})
+    iceberg.table.update_spec().add_field("at", transform, "period").commit()
+    lakecurve.append(iceberg.table, pa.table({"at": times}))
+    for text in texts:
+        assert len(iceberg.read(f"at = '{text}{'+00:00' if zone else ''}'")) == 1
+    assert len(iceberg.read("at is null")) == 1
+
+
+def test_full_rewrites_the_booleans_that_spark_could_not_read(iceberg):
+    rows = pa.table({"x": [1, 2], "flag": [True, False]})
+    iceberg.create(rows.schema, (), {})
+    name = (
+        "lakecurve-a409399676e1-e2d655-1-1073741824-1d87de4a4824b75b-de7b09d7536e078e-00000.parquet"
+    )
+    iceberg.add_file(name, rows, data_page_version="2.0")
+    assert not lakecurve.optimize(iceberg.table, "x").files_removed
+    assert lakecurve.optimize(iceberg.table, "x", full=True).files_removed == 1
+    assert not lakecurve.optimize(iceberg.table, "x", full=True).committed
+
+
+def test_version_1_may_have_dropped_the_partition_field_of_a_required_column(iceberg):
+    schema = pa.schema([pa.field("p", pa.int64(), nullable=False), pa.field("x", pa.int64())])
+    rows = pa.table({"p": [1, 1], "x": [2, 1]}, schema)
+    iceberg.fill(rows, partition_by=["p"], properties={"format-version": "1"})
+    iceberg.table.update_spec().remove_field("p").commit()
+    lakecurve.append(iceberg.table, rows)
+    assert lakecurve.optimize(iceberg.table, "x").rows_rewritten == 4
+    assert iceberg.column("x", "p = 1") == [1, 1, 2, 2]
+
+
+def test_a_required_member_of_a_null_struct_has_a_null_partition(iceberg):
+    rows = pa.table({"s": pa.array([{"a": 1}, None], pa.struct([pa.field("a", "int64", False)]))})
+    iceberg.create(rows.schema, ["s.a"], {})
+    lakecurve.append(iceberg.table, rows)
+    assert {task.file.partition[0] for task in iceberg.table.scan().plan_files()} == {1, None}
+
+
+def test_columns_may_differ_only_in_letter_case(iceberg):
+    iceberg.create(pa.schema({"a": pa.int64(), "A": pa.int64()}), (), {})
+    lakecurve.append(iceberg.table, pa.table({"a": [1]}))
+    assert pq.read_table(iceberg.files()[0]).to_pylist() == [{"a": 1, "A": None}]
+
+
+def test_a_position_delete_past_the_end_of_its_file_is_damage(iceberg):
+    iceberg.fill({"x": range(200)})
+    iceberg.delete_rows(iceberg.files()[0], [3, 200])
+    with pytest.raises(ValueError, match="damaged"):
+        lakecurve.optimize(iceberg.table, "x")
+    assert not iceberg.litter()
+
+
 def test_the_types_that_delta_lacks(iceberg):
     ids = [uuid.UUID(int=2**127), uuid.UUID(int=255)]
     rows = pa.table(

@@ -2,6 +2,7 @@
 
 import json
 import random
+import warnings
 
 import numpy as np
 import pyarrow as pa
@@ -131,6 +132,21 @@ def test_a_budget_leaves_work_for_later_runs(lake):
     assert (second.files_removed, second.bytes_deferred) == (2, 0)
 
 
+def test_a_budget_under_the_largest_run_comes_to_an_end(lake):
+    rows = noise(8300)
+    lake.create(rows.schema, (), {})
+    for part in rows[:7500], rows[7500:]:
+        lakecurve.append(lake.table, part, by="x", target_file_size="10KB", compact_after=None)
+    options = {"full": True, "budget": sum(file.stat().st_size for file in lake.files()) * 6 // 10}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "a budget of .* is too small")
+        commits = [lakecurve.optimize(lake.table, **options).committed for _ in range(4)]
+    assert commits[2:] == [False, False]
+    with pytest.warns(UserWarning, match="too small"):
+        assert not lakecurve.optimize(lake.table, "y", full=True, budget=1).files_removed
+    assert bag(lake.read()) == bag(rows)
+
+
 def test_partitions_never_mix_and_where_picks_them(lake):
     rows = {"p": ["a b", "50%", None, "é/=#?"] * 2, "x": range(8)}
     lake.fill(rows, rows, partition_by=["p"])
@@ -216,6 +232,16 @@ def test_auto_takes_the_keys_from_the_queries(lake):
     assert result.by == ("y",)
     assert lake.properties()["lakecurve.by"] == "y"
     assert len(lake.files("y = 50")) <= 2
+
+
+def test_auto_rewrites_nothing_if_that_would_not_pay(lake):
+    rows = noise(20000).sort_by("y")
+    lake.fill(*(rows[start : start + 1000] for start in range(0, 20000, 1000)))
+    options = {"queries": [f"y = {value}" for value in range(100)], "target_file_size": "20KB"}
+    with pytest.warns(UserWarning, match="would not pay"):
+        assert not lakecurve.optimize(lake.table, "auto", **options).committed
+    with pytest.warns(UserWarning, match="would not pay"):
+        assert lakecurve.optimize(lake.table, "auto", full=True, **options).by == ("y",)
 
 
 @pytest.mark.parametrize("order", ["tiles", "linear", "iceberg-zorder", "delta-hilbert"])

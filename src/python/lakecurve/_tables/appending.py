@@ -4,17 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 
 from lakecurve._arguments import By, Size
 from lakecurve._data import ArrowStream, table_source, to_table
 from lakecurve._tables import job, planning
 from lakecurve._tables.columns import StrictMatcher, conform
-from lakecurve._tables.errors import warn
 from lakecurve._tables.keys import choose_keys
 from lakecurve._tables.opening import TableLike, open_table
 from lakecurve._tables.optimizing import OptimizeResult, carry_out, run_here
-from lakecurve._tables.table import Change, Partition
+from lakecurve._tables.reading import traits_of
+from lakecurve._tables.table import Change, Partition, Table
+from lakecurve._tables.traits import Traits
+from lakecurve._warnings import warn
 
 _BATCH_ROWS = 1 << 16
 
@@ -46,14 +49,15 @@ def append(
     Args:
         table: As for `optimize`. It must exist.
         data: Any Arrow-compatible table; it is held in memory. Columns are matched by name and cast
-            to the table's types. Those that are missing are null; any extra one is an error.
+            to the table's types where no value changes. Those that are missing are null; any extra
+            one is an error. A pandas index that has a name is a column.
         by: As for `optimize`, like `order`, `target_file_size`, `memory` and `threads`.
         compact_after: Once a partition that got rows has this many files under half the target
             size, those are compacted in a second commit. None never compacts. If compaction fails,
             that is a warning, since the rows have been added.
 
     Raises:
-        ConflictError: Another writer changed a Delta table's schema or settings meanwhile.
+        ConflictError: Another writer changed the table's schema or settings, or dropped it.
         UnsupportedTableError: As for `optimize`, or the table has constraints that are not checked.
     """
     if compact_after is not None and compact_after < 2:
@@ -67,10 +71,12 @@ def append(
     change = Change(adds_rows=rows.num_rows > 0, properties=keys.properties if keys else {})
     if rows.num_rows or change.properties:
         parts = opened.split(rows) if rows.num_rows else ()
+        traits = _newest_traits(opened)
         with job.committing(opened, change, keys, writer, directories=()):
             for partition, part in parts:
                 directory = opened.directory(partition)
-                written = writer.write(table_source(part), part.num_rows, directory)
+                source = table_source(part.replace_schema_metadata(opened.new_footer_keys))
+                written = writer.write(source, part.num_rows, traits, directory)
                 change.added += [(partition, file) for file in written]
 
     compaction = None
@@ -89,7 +95,20 @@ def append(
     )
 
 
+def _newest_traits(table: Table) -> Traits:
+    try:
+        return traits_of(table.store, table.schema, [file.input for file in table.files[-1:]])
+    except (FileNotFoundError, ValueError):  # New rows do not depend on old files.
+        return Traits()
+
+
 def _conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
+    # pandas exports an index that counts by a step as no more than its ends.
+    for index in (rows.schema.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(index, dict) and index["name"] not in (None, *rows.column_names):
+            labels = np.arange(index["start"], index["stop"], index["step"])
+            if len(labels) == rows.num_rows:
+                rows = rows.append_column(str(index["name"]), [labels])
     batches = rows.to_batches(_BATCH_ROWS)
     return pa.Table.from_batches((conform(b, schema, StrictMatcher()) for b in batches), schema)
 

@@ -3,10 +3,12 @@
 import argparse
 import dataclasses
 import json
+import re
 import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from lakecurve._arguments import size_bytes
 from lakecurve._tables.opening import TableLike, needs_extra
@@ -17,7 +19,7 @@ from lakecurve._tables.vacuuming import VacuumResult, vacuum
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 when done and 1 on failure. Wrong usage exits with 2."""
-    options = vars(_parser().parse_args(argv))
+    options = vars(_parse(sys.argv[1:] if argv is None else argv))
     operation, describe, as_json = (options.pop(key) for key in ("operation", "describe", "json"))
     dry_run = options.pop("dry_run") if operation is status else options["dry_run"]
     with warnings.catch_warnings():
@@ -34,12 +36,41 @@ def main(argv: Sequence[str] | None = None) -> int:
     if as_json:
         print(json.dumps({**dataclasses.asdict(result), "dry_run": dry_run}))
     else:
-        print(describe(result, dry_run))
+        print(_escape(describe(result, dry_run)))
     return 0
 
 
 def _complain(message: str) -> None:
-    print(f"lakecurve-table: {message}", file=sys.stderr)
+    print(f"lakecurve-table: {_escape(message)}", file=sys.stderr)
+
+
+def _escape(text: str) -> str:
+    """Keeps a table's names from sending commands to the user's terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
+class _UsageError(Exception):
+    pass
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.print_usage(sys.stderr)
+        raise _UsageError(message)
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """What a mistyped --option was to be given may be a secret, so errors repeat no such value."""
+    try:
+        options, unknown = _parser().parse_known_args(arguments)
+        if not unknown:
+            return options
+        flags = filter(None, (re.match(r"--[\w-]*|-.", each) for each in unknown))
+        message = next((f"unknown option {f[0]}" for f in flags), "there are too many arguments")
+    except _UsageError as error:
+        message = re.sub(r"=.*", "=...", str(error), flags=re.DOTALL)
+    _complain(f"error: {message}")
+    sys.exit(2)
 
 
 def _load(name: str, catalog: str | None, options: dict[str, str]) -> TableLike:
@@ -82,8 +113,10 @@ def _parser() -> argparse.ArgumentParser:
         help="such as 256MB (default: the table's setting, else that of the last run, else 1GB)",
     )
     add("--where", metavar="SQL", help="only the partitions that satisfy this filter")
+    add("--dialect", metavar="NAME", help="read SQL as duckdb, spark, trino or postgres does")
+    add("--time-zone", metavar="ZONE", help="of times in SQL, such as Europe/Oslo (default: UTC)")
 
-    parser = argparse.ArgumentParser(
+    parser: argparse.ArgumentParser = _Parser(
         prog="lakecurve-table", description="Clusters and maintains Delta and Iceberg tables."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -152,7 +185,8 @@ def _describe_optimize(result: OptimizeResult, dry_run: bool) -> str:
             f"{'about ' if dry_run else ''}{result.files_added:,} ({_bytes(result.bytes_added)})."
         )
     if result.bytes_deferred:
-        lines.append(f"The budget leaves {_bytes(result.bytes_deferred)} for a later run.")
+        later = "later run" if result.files_removed else "run with a larger one"
+        lines.append(f"The budget leaves {_bytes(result.bytes_deferred)} for a {later}.")
     return "\n".join(lines) or "Nothing to do."
 
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakecurve import _native
+from lakecurve._tables.casting import cast_exactly, check_same_meaning, decode, storage_type
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Matcher:
     def check_used(self, stored: Sequence[pa.Field], found: Iterable[int | None]) -> None:
         """Sees a struct's members and those that were wanted. The rest have been dropped."""
 
+    def cast(self, array: pa.Array, kind: pa.DataType) -> pa.Array:
+        """A stored column's values in the table's type, which is not nested."""
+        return cast_exactly(array, kind)
+
 
 class StrictMatcher(Matcher):
     """Matches by name, and fails rather than leave a column behind. For rows that are new."""
@@ -61,6 +66,10 @@ class StrictMatcher(Matcher):
         for position, column in enumerate(stored):
             if position not in used:
                 raise ValueError(f"the table has no column for {column.name!r} of the data")
+
+    def cast(self, array: pa.Array, kind: pa.DataType) -> pa.Array:
+        check_same_meaning(array.type, kind)
+        return super().cast(array, kind)
 
 
 @dataclass(frozen=True)
@@ -93,14 +102,10 @@ class IdMatcher(Matcher):
         return pa.repeat(pa.scalar(value, storage_type(wanted.type)), row_count).cast(wanted.type)
 
 
-def storage_type(kind: pa.DataType) -> pa.DataType:
-    return kind.storage_type if isinstance(kind, pa.BaseExtensionType) else kind
-
-
 def conform(batch: pa.RecordBatch, schema: pa.Schema, matcher: Matcher) -> pa.RecordBatch:
     """The rows of `batch` in `schema`: reordered, renamed, widened and filled, at every depth.
 
-    Raises ValueError, naming the column, if a value does not fit or a required one is null.
+    Raises ValueError, naming the column, if a value would change or a required one is null.
     """
     columns = _members(list(batch.schema), batch.columns, schema, batch.num_rows, matcher, None)
     return pa.RecordBatch.from_arrays(columns, schema=schema)
@@ -115,6 +120,9 @@ def _members(
     parent_is_null: pa.Array | None,
 ) -> list[pa.Array]:
     found = [(column, matcher.find(column, stored)) for column in wanted]
+    # Iceberg allows both `a` and `A`, and a column fills only the one that it is spelt as.
+    exact = {at for column, at in found if at is not None and stored[at].name == column.name}
+    found = [(c, None if at in exact and stored[at].name != c.name else at) for c, at in found]
     matcher.check_used(stored, (position for _, position in found))
     members = []
     for column, position in found:
@@ -125,6 +133,8 @@ def _members(
                 array = _convert(arrays[position], column.type, matcher, parent_is_null)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError) as error:
             raise ValueError(f"column {column.name!r} must be {column.type}: {error}") from None
+        except ValueError as error:
+            raise ValueError(f"in {column.name!r}, {error}") from None
         members.append(_check_required(array, column, parent_is_null))
     return members
 
@@ -147,9 +157,16 @@ def _check_required(array: pa.Array, column: pa.Field, parent_is_null: pa.Array 
 def _convert(
     array: pa.Array, kind: pa.DataType, matcher: Matcher, parent_is_null: pa.Array | None = None
 ) -> pa.Array:
-    if not pa.types.is_nested(kind) or pa.types.is_null(array.type):
-        return array if array.type == kind else array.cast(kind)
-    if array.offset:  # Lists cannot be put together from sliced offsets and a mask.
+    array = decode(array)
+    if not pa.types.is_nested(kind) and array.type == kind:
+        return array
+    if array.null_count == len(array) and not pa.types.is_nested(array.type):
+        return pa.nulls(len(array), kind)
+    if not pa.types.is_nested(kind):
+        if parent_is_null is not None and pa.types.is_primitive(array.type):
+            array = pc.if_else(parent_is_null, None, array)  # What lies beneath it is no value.
+        return matcher.cast(array, kind)
+    if pa.types.is_map(array.type):  # Its keys and items would reach beyond a slice.
         array = pa.concat_arrays([array])
     is_null = array.is_null() if array.null_count else None
 
@@ -166,8 +183,10 @@ def _convert(
         items = _check_required(items, kind.item_field, None)
         return pa.MapArray.from_arrays(array.offsets, keys, items, type=kind, mask=is_null)
     if pa.types.is_list(kind) and hasattr(array.type, "value_field"):
-        array = array.cast(pa.list_(array.type.value_field))
-        values = _convert(array.values, kind.value_type, matcher)
+        # Not by a cast, which gives other values from a list view.
+        ends = pc.cumulative_sum_checked(array.value_lengths().fill_null(0).cast(pa.int32()))
+        offsets = pa.concat_arrays([pa.array([0], pa.int32()), ends])
+        values = _convert(array.flatten(), kind.value_type, matcher)
         values = _check_required(values, kind.value_field, None)
-        return pa.ListArray.from_arrays(array.offsets, values, type=kind, mask=is_null)
+        return pa.ListArray.from_arrays(offsets, values, type=kind, mask=is_null)
     raise pa.ArrowTypeError(f"found {array.type}")

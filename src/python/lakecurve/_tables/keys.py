@@ -6,17 +6,19 @@ for each run.
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import pyarrow as pa
 
 from lakecurve import _native
 from lakecurve._arguments import By, by_text
 from lakecurve._tables import runs
+from lakecurve._tables.casting import is_text
 from lakecurve._tables.columns import field_id
-from lakecurve._tables.errors import StatisticsWarning, warn
+from lakecurve._tables.errors import StatisticsWarning
 from lakecurve._tables.table import Table
-from lakecurve._tables.writing import NewFile, is_text
+from lakecurve._tables.writing import NewFile
+from lakecurve._warnings import warn
 
 _BY = "lakecurve.by"
 _ORDER = "lakecurve.order"
@@ -71,7 +73,11 @@ def settings_fingerprint(table: Table, keys: Keys) -> str:
     """Changes with the settings that it takes a rewrite to apply."""
     rules = (table.bounds_rule(table.leaves[name]) for name in keys.spec.columns)
     lengths = [(rule.kept, rule.length) for rule in rules]
-    return runs.fingerprint([lengths, astuple(table.parquet_settings())], 6)
+    facts = [lengths, table.parquet_settings().facts()]
+    # Iceberg's reader in Spark fails on the booleans of runs that lack this, so `full` mends those.
+    if table.format == "iceberg" and pa.bool_() in table.row_schema.types:
+        facts.append(["version 1 pages"])
+    return runs.fingerprint(facts, 6)
 
 
 def _stored_spec(table: Table, *, quiet: bool) -> _native.KeySpec | None:
@@ -104,7 +110,7 @@ def warn_of_missing_statistics(table: Table, keys: Keys) -> None:
             warn(
                 f"key column {name} gets no statistics, so readers cannot skip files by it: "
                 f"{rule.remedy}",
-                StatisticsWarning,
+                category=StatisticsWarning,
             )
 
 
@@ -122,5 +128,5 @@ def warn_of_short_statistics(table: Table, keys: Keys, files: Sequence[NewFile])
             warn(
                 f"the statistics of key column {name} are cut to a length of {rule.length}, too "
                 f"short to tell its values apart: {rule.remedy}, then optimize with full",
-                StatisticsWarning,
+                category=StatisticsWarning,
             )

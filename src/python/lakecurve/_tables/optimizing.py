@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import pyarrow as pa
 
 from lakecurve import _native
-from lakecurve._arguments import By, Queries, Size, query_text, warn
+from lakecurve._arguments import By, Queries, Size, query_text
 from lakecurve._data import table_source
 from lakecurve._tables import job, planning
 from lakecurve._tables.keys import Keys, choose_keys, warn_of_missing_statistics
@@ -16,6 +16,7 @@ from lakecurve._tables.opening import TableLike, open_table
 from lakecurve._tables.reading import LiveRows
 from lakecurve._tables.table import Change, DataFile, Table
 from lakecurve._tables.writing import NewFile, RewriteTask, Writer
+from lakecurve._warnings import warn
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -53,6 +54,8 @@ def optimize(
     full: bool = False,
     purge: bool = False,
     queries: Queries | None = None,
+    dialect: str | None = None,
+    time_zone: str | None = None,
     budget: Size | None = None,
     max_group_size: Size | None = None,
     memory: Size | None = None,
@@ -74,7 +77,11 @@ def optimize(
         full: Reclusters everything, files clustered under earlier keys or settings too, except
             where that would only reproduce the same files.
         purge: Also rewrites every file that has a deleted row.
-        queries: SQL filters or SELECT statements, for `by="auto"`.
+        queries: SQL filters or SELECT statements, for `by="auto"`. If the advisor finds that
+            other keys would not pay, it warns, and unless `full` or `purge` keeps the stored keys
+            or, with none, does nothing.
+        dialect: "duckdb", "spark", "trino" or "postgres": how to read `where` and `queries`.
+        time_zone: That of their times; UTC by default.
         budget: The most bytes to rewrite. The rest is left for later runs.
         max_group_size: The most bytes to cluster together; 150 GB by default.
         memory: The memory for rewriting one group. Larger groups spill to disk.
@@ -88,15 +95,18 @@ def optimize(
     """
     opened = open_table(table)
     target_bytes = job.target_file_bytes(opened, target_file_size)
-    files = planning.select_files(opened, where)
+    sql = _native.Sql(dialect, time_zone)
+    files = planning.select_files(opened, where, sql)
     if queries is not None:
         if by != "auto":
             raise ValueError('queries are only used with by="auto"')
-        advised = _advise(opened, files, queries, target_bytes)
-        by, order = advised.by, order or advised.order
+        advice = _advise(opened, files, queries, sql, order, target_bytes)
+        keys = _advised_keys(opened, advice, insists=full or purge)
+        files = files if keys else []
     elif by == "auto":
         raise ValueError('by="auto" needs queries; for a column of that name, give by=["auto"]')
-    keys = choose_keys(opened, by, order)
+    else:
+        keys = choose_keys(opened, by, order)
     plan = planning.plan(
         opened,
         files,
@@ -107,6 +117,11 @@ def optimize(
         full=full,
         purge=purge,
     )
+    if plan.deferred_bytes and not plan.groups:
+        warn(
+            f"a budget of {budget} is too small for any of the {plan.deferred_bytes:,} bytes "
+            "that are left"
+        )
     run: Runner = run_here
     if spark is not None:
         from lakecurve.spark import _run_tasks, _task_threads
@@ -175,9 +190,27 @@ def _optional_size(name: str, size: Size | None) -> int | None:
     return None if size is None else job.positive_size(name, size)
 
 
+def _advised_keys(table: Table, advice: _native.Advice, *, insists: bool) -> Keys | None:
+    spec = advice.spec
+    if not advice.worth_rewriting and not insists:
+        stored = choose_keys(table, None, None)
+        if stored is None or (stored.spec.by, stored.spec.order) != (spec.by, spec.order):
+            warn(" ".join([*advice.notes, f"Give by={spec.by!r} to cluster by that all the same."]))
+        return stored
+    if advice.log_too_short or not advice.worth_rewriting:
+        warn(" ".join(advice.notes))
+    keys = choose_keys(table, spec.by, spec.order)
+    return keys and replace(keys, spec=spec)  # With the training of tiles.
+
+
 def _advise(
-    table: Table, files: Sequence[DataFile], queries: Queries, target_bytes: int
-) -> _native.KeySpec:
+    table: Table,
+    files: Sequence[DataFile],
+    queries: Queries,
+    sql: _native.Sql,
+    order: str | None,
+    target_bytes: int,
+) -> _native.Advice:
     if not files:
         raise ValueError('by="auto" needs rows to look at, and there are none')
     spread = files[:: -(-len(files) // _MAX_ADVICE_FILES)]
@@ -188,12 +221,13 @@ def _advise(
     # Keys outlast the table's present size, and with a file or two all keys would score the same.
     file_count = min(max(round(partition_bytes / target_bytes), 16), 4096)
     lengths = (table.bounds_rule(leaf).length for leaf in table.leaves.values())
-    sql = query_text(queries)
+    text = query_text(queries)
     all_columns = table_source(table.row_schema.empty_table())
-    warn(_native.Workload.parse(all_columns, sql, "", ()).warnings, depth=2)
+    warn(*_native.Workload.parse(all_columns, text, sql, "", ()).warnings)
     return _native.advise(
         source,
-        _native.Workload.parse(source, sql, "", table.partition_columns),
+        _native.Workload.parse(source, text, sql, "", table.partition_columns),
         _native.CutOptions(files=file_count),
         stats_length=min(filter(None, lengths), default=0),
-    ).spec
+        order=order,
+    )

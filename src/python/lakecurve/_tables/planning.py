@@ -20,12 +20,12 @@ class Plan:
         return [file for group in self.groups for file in group]
 
 
-def select_files(table: Table, where: str | None) -> list[DataFile]:
+def select_files(table: Table, where: str | None, sql: _native.Sql) -> list[DataFile]:
     """The files of the partitions that satisfy `where`."""
     if where is None:
         return table.files
     partitions = list(dict.fromkeys(file.partition for file in table.files))
-    matches = table.match_partitions(where, partitions)
+    matches = table.match_partitions(where, sql, partitions)
     chosen = {partition for partition, match in zip(partitions, matches, strict=True) if match}
     return [file for file in table.files if file.partition in chosen]
 

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -15,6 +15,7 @@ from lakecurve import _native
 from lakecurve._tables.columns import Matcher, conform
 from lakecurve._tables.errors import UnsupportedTableError
 from lakecurve._tables.store import Store
+from lakecurve._tables.traits import Traits, uses_julian_calendar
 
 #: Row numbers in a file, from 0.
 Positions: TypeAlias = npt.NDArray[np.int64]
@@ -45,14 +46,18 @@ class LiveRows:
 
     def __init__(self, store: Store, schema: pa.Schema, inputs: Sequence[Input]) -> None:
         self._schema = schema
-        files = [_File(store, each) for each in inputs]
+        self.traits = Traits()
+        files = [_File(store, each, schema, self.traits) for each in inputs]
         self._parts = [(file, group) for file in files for group in range(file.row_group_count)]
         self.row_count = sum(file.live_row_count for file in files)
         self._size_bytes = sum(file.size_bytes for file in files)
 
     def source(self) -> _native.Source:
         return _native.Source(
-            self._schema, len(self._parts), self._read, size_bytes=self._size_bytes
+            self._schema.with_metadata(self.traits.footer_keys),
+            len(self._parts),
+            self._read,
+            size_bytes=self._size_bytes,
         )
 
     def _read(self, part: int, columns: list[str]) -> Iterator[pa.RecordBatch]:
@@ -60,27 +65,42 @@ class LiveRows:
         return file.read(row_group, pa.schema(self._schema.field(name) for name in columns))
 
 
+def traits_of(store: Store, schema: pa.Schema, inputs: Sequence[Input]) -> Traits:
+    return LiveRows(store, schema, [replace(each, deletes=()) for each in inputs]).traits
+
+
 class _File:
-    def __init__(self, store: Store, spec: Input) -> None:
+    def __init__(self, store: Store, spec: Input, schema: pa.Schema, traits: Traits) -> None:
         self._store = store
         self._spec = spec
         try:
             with store.open(spec.location) as stream:
                 self.size_bytes: int = stream.size()
-                self._footer = pq.ParquetFile(stream).metadata
-        except pa.ArrowInvalid as error:
+                file = pq.ParquetFile(stream)
+                traits.add(stream, file, schema, spec.matcher)
+        except ValueError as error:
             raise ValueError(f"cannot read {spec.location}: {error}") from None
+        self._footer = file.metadata
         row_count: int = self._footer.num_rows
+        self.row_group_count: int = self._footer.num_row_groups
+        sizes = [self._footer.row_group(i).num_rows for i in range(self.row_group_count)]
+        if sum(sizes) != row_count:
+            raise ValueError(
+                f"{spec.location} is damaged: its footer says {row_count} rows, but its row groups "
+                f"hold {sum(sizes)}"
+            )
         if spec.row_count not in (None, row_count):
             raise ValueError(
                 f"{spec.location} holds {row_count} rows, but the table says {spec.row_count}"
             )
-        self.row_group_count: int = self._footer.num_row_groups
-        sizes = [self._footer.row_group(i).num_rows for i in range(self.row_group_count)]
         self._first_rows = np.cumsum([0, *sizes])
         found = [deletes.positions(store) for deletes in spec.deletes]
-        deleted = np.unique(np.concatenate([np.empty(0, np.int64), *found]))
-        self._deleted = deleted[(deleted >= 0) & (deleted < row_count)]
+        self._deleted = np.unique(np.concatenate([np.empty(0, np.int64), *found]))
+        if len(strays := self._deleted[(self._deleted < 0) | (self._deleted >= row_count)]):
+            raise ValueError(
+                f"the record of rows deleted from {spec.location} is damaged: it names row "
+                f"{strays[0]} of {row_count}"
+            )
         self.live_row_count = row_count - len(self._deleted)
 
     def read(self, row_group: int, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
@@ -89,7 +109,7 @@ class _File:
             for batch in self._read_stored(row_group, schema):
                 live = self._without_deleted(batch, first_row)
                 first_row += batch.num_rows
-                if _uses_julian_calendar(self._footer):
+                if uses_julian_calendar(self._footer):
                     self._refuse_old_dates(live)
                 if live.num_rows:
                     yield conform(live, schema, self._spec.matcher)
@@ -107,6 +127,7 @@ class _File:
                 coerce_int96_timestamp_unit="us",
                 buffer_size=1 << 20,
                 pre_buffer=False,
+                page_checksum_verification=True,
             )
             stored = list(file.schema_arrow)
             found = (self._spec.matcher.find(column, stored) for column in schema)
@@ -132,16 +153,6 @@ class _File:
                 f"{self._spec.location} has dates before 1900 in Spark's legacy calendar, which a "
                 "rewrite would shift; rewrite it with Spark's datetimeRebaseModeInWrite=CORRECTED"
             )
-
-
-def _uses_julian_calendar(footer: pq.FileMetaData) -> bool:
-    """Whether Spark reads this file's dates by a calendar that parts from ours before 1900."""
-    keys = footer.metadata or {}
-    return (
-        b"org.apache.spark.legacyDateTime" in keys
-        or b"org.apache.spark.legacyINT96" in keys
-        or keys.get(b"org.apache.spark.version", b"").startswith((b"2.", b"3.0."))
-    )
 
 
 def _has_old_dates(array: pa.Array) -> bool:

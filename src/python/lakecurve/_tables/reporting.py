@@ -41,12 +41,14 @@ def status(
     *,
     target_file_size: Size | None = None,
     where: str | None = None,
+    dialect: str | None = None,
+    time_zone: str | None = None,
 ) -> TableStatus:
     """Reports from the table's metadata, and changes nothing. Arguments are as for `optimize`."""
     opened = open_table(table)
     keys = choose_keys(opened, by, None)
     target_bytes = job.target_file_bytes(opened, target_file_size)
-    files = planning.select_files(opened, where)
+    files = planning.select_files(opened, where, _native.Sql(dialect, time_zone))
     pending = planning.plan(opened, files, keys, target_bytes=target_bytes).files
     runs = [f.run for f in files if keys and f.run and f.run.clustering == keys.fingerprint]
     if keys:

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import shutil
+import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 import pyarrow as pa
@@ -51,6 +52,28 @@ class Store(ABC):
     def read(self, location: str) -> bytes:
         with self.open(location) as file:
             return bytes(file.read())
+
+    def write(self, location: str, data: bytes) -> None:
+        """Creates or replaces a file, whole or not at all."""
+        if (path := self.local_path(location)) is None:
+            with contextlib.closing(self._create_remote(location)) as sink:
+                sink.write(data)
+            return
+        with self.staged(os.path.dirname(path), data) as staged:
+            os.replace(staged, path)
+
+    @contextlib.contextmanager
+    def staged(self, directory: str, data: bytes) -> Iterator[str]:
+        """A synced file in a local directory, under a name that readers ignore."""
+        path = os.path.join(directory, f".lakecurve-{uuid.uuid4()}.tmp")
+        try:
+            with open(path, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            yield path
+        finally:
+            self.discard([path])
 
     def upload(self, path: str, location: str) -> None:
         """Copies a local file to a remote location."""

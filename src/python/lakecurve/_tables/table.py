@@ -1,5 +1,6 @@
 """What the operations need of a table format."""
 
+import math
 import random
 import time
 from abc import ABC, abstractmethod
@@ -11,14 +12,17 @@ from typing import Any, ClassVar
 import numpy as np
 import pyarrow as pa
 
+from lakecurve import _native
 from lakecurve._tables import runs
-from lakecurve._tables.columns import Leaf, leaves, storage_type
+from lakecurve._tables.casting import storage_type
+from lakecurve._tables.columns import Leaf, leaves
 from lakecurve._tables.errors import ConflictError
 from lakecurve._tables.reading import Input
 from lakecurve._tables.store import Store
 from lakecurve._tables.writing import NewFile, ParquetSettings
 
 _COMMIT_ATTEMPTS = 40
+_GUARD_HOURS = 7 * 24
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,8 @@ class Table(ABC):
 
     format: ClassVar[str]
     target_size_property: ClassVar[str]
+    #: What the files of appended rows say in their footers.
+    new_footer_keys: ClassVar[Mapping[str, str]] = {}
 
     store: Store
     #: A Delta version, or an Iceberg snapshot id (None before the first).
@@ -92,7 +98,9 @@ class Table(ABC):
     def _list_files(self) -> list[DataFile]: ...
 
     @abstractmethod
-    def match_partitions(self, where: str, partitions: Sequence[Partition]) -> list[bool]:
+    def match_partitions(
+        self, where: str, sql: _native.Sql, among: Sequence[Partition]
+    ) -> list[bool]:
         """Whether each satisfies a filter on partition columns."""
 
     @abstractmethod
@@ -139,6 +147,9 @@ class Table(ABC):
     @abstractmethod
     def retention_hours(self) -> float:
         """How long the table's settings keep files after their removal; 0 if they do not say."""
+
+    def default_retention_hours(self) -> int:
+        return max(math.ceil(self.retention_hours()), _GUARD_HOURS)
 
     @abstractmethod
     def vacuum(self, retention_hours: int, *, dry_run: bool) -> tuple[list[str], int]:

@@ -1,11 +1,9 @@
 """`lakecurve.vacuum`."""
 
-import math
 from dataclasses import dataclass
 
 from lakecurve._tables.opening import TableLike, open_table
 
-_GUARD_HOURS = 7 * 24
 _MAX_HOURS = 1000 * 365 * 24
 
 
@@ -36,7 +34,7 @@ def vacuum(
         dry_run: Only lists the files.
     """
     opened = open_table(table)
-    guard = max(math.ceil(opened.retention_hours()), _GUARD_HOURS)
+    guard = opened.default_retention_hours()
     hours = guard if retention_hours is None else retention_hours
     if not isinstance(hours, int) or not 0 <= hours <= _MAX_HOURS:
         raise ValueError(f"retention_hours must be an integer from 0 to {_MAX_HOURS}, not {hours}")

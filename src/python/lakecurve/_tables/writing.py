@@ -11,9 +11,15 @@ import pyarrow as pa
 
 from lakecurve import _native
 from lakecurve._tables import runs
-from lakecurve._tables.errors import warn
+from lakecurve._tables.casting import is_text
 from lakecurve._tables.reading import Input, LiveRows
 from lakecurve._tables.store import Store
+from lakecurve._tables.traits import Traits
+from lakecurve._warnings import warn
+
+_DEFAULT_CODEC = "zstd"
+_CODECS_WITH_LEVELS = {"brotli", "gzip", "zstd"}
+_ZLIB_DEFAULT = ("gzip", -1)
 
 
 @dataclass(frozen=True)
@@ -32,10 +38,6 @@ class ColumnFacts:
         return _native.shorten_bounds(low, high, length, text=is_text(self.bounds.type))
 
 
-def is_text(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
-
-
 @dataclass(frozen=True)
 class NewFile:
     location: str
@@ -47,12 +49,19 @@ class NewFile:
 
 @dataclass(frozen=True)
 class ParquetSettings:
-    """What the table's properties ask of its data files."""
+    """What the table's properties ask of its data files. The rest is as in its present ones."""
 
-    codec: str
+    codec: str | None = None
     codec_level: int | None = None
     row_group_rows: int | None = None
+    row_group_bytes: int | None = None
     bloom: Sequence[str] = ()
+    no_bloom: Sequence[str] = ()
+
+    def facts(self) -> list[object]:
+        """What run names hold a hash of. A setting joins the first four only where it is made."""
+        first = [self.codec or _DEFAULT_CODEC, self.codec_level, self.row_group_rows, self.bloom]
+        return [*first, *filter(None, [self.row_group_bytes])]
 
 
 @dataclass(frozen=True)
@@ -67,14 +76,16 @@ class Writer:
     memory_bytes: int | None
     threads: int | None
 
-    def write(self, source: _native.Source, row_count: int, directory: str) -> list[NewFile]:
+    def write(
+        self, source: _native.Source, row_count: int, traits: Traits, directory: str
+    ) -> list[NewFile]:
         """Writes one run, of `row_count` rows. On failure it leaves none of its files."""
         if row_count == 0:
             return []
         local = self.store.local_path(directory)
         with contextlib.ExitStack() as stack:
             folder = local or stack.enter_context(tempfile.TemporaryDirectory(prefix="lakecurve-"))
-            written = self._rewrite(source, folder)
+            written = self._rewrite(source, traits, folder)
             files = [_describe(file, directory) for file in written]
             try:
                 if (found := sum(file.row_count for file in files)) != row_count:
@@ -94,21 +105,27 @@ class Writer:
             names = (name for name in os.listdir(local) if name.startswith(self.job_prefix))
             self.store.discard(posixpath.join(directory, name) for name in names)
 
-    def _rewrite(self, source: _native.Source, folder: str) -> list[_native.WrittenFile]:
+    def _rewrite(
+        self, source: _native.Source, traits: Traits, folder: str
+    ) -> list[_native.WrittenFile]:
+        settings = self.parquet
+        codec = (settings.codec or traits.codec or _DEFAULT_CODEC).lower()
+        has_level = codec in _CODECS_WITH_LEVELS and (codec, settings.codec_level) != _ZLIB_DEFAULT
         options = _native.RewriteOptions(
             self.spec,
             target_file_bytes=self.target_file_bytes,
-            codec=self.parquet.codec,
-            codec_level=self.parquet.codec_level,
-            row_group_rows=self.parquet.row_group_rows,
-            bloom=self.parquet.bloom,
+            codec=codec,
+            codec_level=settings.codec_level if has_level else None,
+            row_group_rows=settings.row_group_rows,
+            row_group_bytes=settings.row_group_bytes,
+            bloom=sorted({*settings.bloom, *traits.bloom} - {*settings.no_bloom}),
+            page_checksums=traits.page_checksums,
             store_arrow_schema=False,
             memory_bytes=self.memory_bytes,
             threads=self.threads,
         )
         result = _native.rewrite(source, folder, runs.attempt_prefix(self.job_prefix), options)
-        for message in result.warnings:
-            warn(message)
+        warn(*result.warnings)
         return result.files
 
 
@@ -132,4 +149,4 @@ class RewriteTask:
 
     def __call__(self) -> list[NewFile]:
         rows = LiveRows(self.writer.store, self.schema, self.inputs)
-        return self.writer.write(rows.source(), rows.row_count, self.directory)
+        return self.writer.write(rows.source(), rows.row_count, rows.traits, self.directory)

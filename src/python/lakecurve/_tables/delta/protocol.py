@@ -1,12 +1,14 @@
 """Which Delta tables can be rewritten and appended to, and what their schemas mean."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
 
-from lakecurve._tables.delta.log import Json, Snapshot
+from lakecurve._tables.delta.log import Json, Snapshot, damaged
+from lakecurve._tables.delta.storage import DeltaStore
 from lakecurve._tables.errors import UnsupportedTableError
 
 # Each either asks nothing of a writer that only moves rows, or is honoured.
@@ -62,8 +64,12 @@ def features(protocol: Json) -> set[str]:
     return {*(protocol.get("readerFeatures") or ()), *(protocol.get("writerFeatures") or ())}
 
 
+def is_set(properties: Mapping[str, str], name: str, *, default: bool = False) -> bool:
+    return str(properties.get(name, default)).strip().lower() == "true"
+
+
 def has_commit_timestamps(snapshot: Snapshot) -> bool:
-    enabled = snapshot.properties.get("delta.enableInCommitTimestamps", "").lower() == "true"
+    enabled = is_set(snapshot.properties, "delta.enableInCommitTimestamps")
     return enabled and "inCommitTimestamp" in features(snapshot.protocol)
 
 
@@ -81,8 +87,34 @@ def check_supported(snapshot: Snapshot) -> None:
     if refused:
         names = (f"{n} ({_PLAIN_NAMES[n]})" if n in _PLAIN_NAMES else n for n in sorted(refused))
         raise UnsupportedTableError(f"Delta table features not supported: {', '.join(names)}")
-    if (provider := snapshot.metadata["format"]["provider"]) != "parquet":
+
+
+def check_no_mirrors(properties: Mapping[str, str]) -> None:
+    """Refuses a table that lists its files for other readers too: the lists would go stale."""
+    manifests, formats = (
+        "delta.compatibility.symlinkFormatManifest.enabled",
+        "delta.universalFormat.enabledFormats",
+    )
+    if is_set(properties, manifests) or properties.get(formats):
+        raise UnsupportedTableError(
+            f"table property {formats if properties.get(formats) else manifests} is not supported: "
+            "the lists of files that it keeps for other readers would go stale"
+        )
+
+
+def row_schema(store: DeltaStore, metadata: Json) -> pa.Schema:
+    """Checks the metadata too."""
+    try:
+        provider = metadata["format"]["provider"]
+        fields = json.loads(metadata["schemaString"])["fields"]
+        schema = pa.schema(_arrow_type({"type": "struct", "fields": fields}, ""))
+        for name in metadata.get("partitionColumns") or ():
+            schema.field(name)
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise damaged(store, f"its metadata has no usable format or schema ({error!r})") from None
+    if provider != "parquet":
         raise UnsupportedTableError(f"Delta tables of {provider} files are not supported")
+    return schema
 
 
 def check_appendable(schema: Json, properties: Mapping[str, str]) -> None:
@@ -108,10 +140,6 @@ def _all_fields(kind: Any) -> Iterator[Json]:
             yield from _all_fields(column["type"])
         for key in ("elementType", "keyType", "valueType"):
             yield from _all_fields(kind.get(key))
-
-
-def arrow_schema(schema: Json) -> pa.Schema:
-    return pa.schema(_arrow_type(schema, ""))
 
 
 def _arrow_type(kind: Any, name: str) -> pa.DataType:

@@ -9,8 +9,7 @@ so the commit goes through it, properties follow in a second commit, and the res
 import contextlib
 import json
 import os
-import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
 from deltalake.exceptions import CommitFailedError
@@ -29,6 +28,9 @@ from lakecurve._tables.table import Change
 
 #: The field of commitInfo by which a commit is recognised as our own.
 COMMIT_ID = "lakecurveCommitId"
+
+# deltalake reads only some spellings of a retention, and would clean the log by its default.
+_NO_HOOKS = PostCommitHookProperties(create_checkpoint=False, cleanup_expired_logs=False)
 
 _FEATURES_THAT_DELTALAKE_REFUSES = {
     "allowColumnDefaults",
@@ -77,26 +79,14 @@ def publish(store: DeltaStore, version: int, actions: Sequence[Json], change: Ch
 def set_properties(store: DeltaStore, properties: Mapping[str, str]) -> int:
     """Commits them through deltalake, and gives the new version."""
     table = store.load()
-    table.alter.set_table_properties(dict(properties), raise_if_not_exists=False)
+    table.alter.set_table_properties(
+        dict(properties), raise_if_not_exists=False, post_commithook_properties=_NO_HOOKS
+    )
     return table.version()
 
 
-@contextlib.contextmanager
-def _staged(store: DeltaStore, text: str) -> Iterator[str]:
-    """A synced file beside the commits, under a name that readers ignore."""
-    path = os.path.join(store.root, log.LOG, f".lakecurve-{uuid.uuid4()}.tmp")
-    try:
-        with open(path, "x", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        yield path
-    finally:
-        store.discard([path])
-
-
 def _check_hard_links(store: DeltaStore) -> None:
-    with _staged(store, "") as path:
+    with store.staged(os.path.join(store.root, log.LOG), b"") as path:
         try:
             os.link(path, f"{path}.tmp")
         except OSError as error:
@@ -109,7 +99,7 @@ def _check_hard_links(store: DeltaStore) -> None:
 
 def _link(store: DeltaStore, version: int, actions: Sequence[Json], change: Change) -> None:
     text = "".join(json.dumps(action, separators=(",", ":")) + "\n" for action in actions)
-    with _staged(store, text) as path:
+    with store.staged(os.path.join(store.root, log.LOG), text.encode()) as path:
         change.may_be_live = True
         os.link(path, os.path.join(store.root, log.commit_location(version)))
     # The commit stands by now, and some file systems cannot sync a directory.
@@ -143,5 +133,5 @@ def _send(store: DeltaStore, version: int, actions: Sequence[Json], change: Chan
         commit_properties=CommitProperties(
             {name: info[name] for name in kept}, max_commit_retries=0
         ),
-        post_commithook_properties=PostCommitHookProperties(False, False),
+        post_commithook_properties=_NO_HOOKS,
     )

@@ -1,9 +1,11 @@
 """A Delta table's files, by their decoded paths relative to its root."""
 
+import contextlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from stat import S_ISREG
 from typing import IO, cast
 from urllib.parse import unquote
 
@@ -40,7 +42,19 @@ def open_store(uri: str, options: Mapping[str, str]) -> "DeltaStore":
                 f"{match[1]}:// storage with {name} is not supported: it gives up the atomic "
                 "put-if-absent that Delta commits need"
             )
+    if match[1].lower().startswith("s3") and (lock := _external_lock(settings)):
+        raise UnsupportedTableError(
+            f"{match[1]}:// storage with {lock} is not supported: other writers commit through a "
+            "lock that would be ignored"
+        )
     return DeltaStore(uri.rstrip("/"), False, options)
+
+
+def _external_lock(settings: Mapping[str, str]) -> str | None:
+    if settings.get("AWS_S3_LOCKING_PROVIDER", "").strip() not in ("", "none"):
+        return "AWS_S3_LOCKING_PROVIDER"
+    names = ("AWS_CONDITIONAL_PUT", "CONDITIONAL_PUT")
+    return next((name for name in names if settings.get(name, "").startswith("dynamo")), None)
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,24 @@ class DeltaStore(Store):
             return os.listdir(path) if os.path.isdir(path) else []
         selector = pyarrow.fs.FileSelector(directory, allow_not_found=True)
         return [info.base_name for info in self._handler().get_file_info_selector(selector)]
+
+    def walk(self) -> Iterator[tuple[str, int | None]]:
+        """Every location below the root, with when it was last written, in milliseconds.
+
+        That is None for all but plain files. Links are not followed.
+        """
+        if not self.is_local:
+            selector = pyarrow.fs.FileSelector("", recursive=True)
+            for info in self._handler().get_file_info_selector(selector):
+                yield info.path, info.mtime_ns // 1_000_000 if info.is_file else None
+            return
+        for directory, directories, files in os.walk(self.root):
+            for name in *directories, *files:
+                path = os.path.join(directory, name)
+                with contextlib.suppress(FileNotFoundError):
+                    facts = os.lstat(path)
+                    written = facts.st_mtime_ns // 1_000_000 if S_ISREG(facts.st_mode) else None
+                    yield os.path.relpath(path, self.root), written
 
     def load(self, version: int | None = None) -> deltalake.DeltaTable:
         """deltalake's own view of the table."""

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import ClassVar
 from urllib.parse import quote
 
 import deltalake
@@ -12,11 +13,21 @@ import pyarrow as pa
 
 from lakecurve import _native
 from lakecurve._tables.columns import Leaf, Matcher
-from lakecurve._tables.delta import committing, log, protocol, publishing, vacuuming, values
+from lakecurve._tables.delta import (
+    checkpoints,
+    committing,
+    log,
+    partitions,
+    protocol,
+    publishing,
+    vacuuming,
+    values,
+)
 from lakecurve._tables.delta.log import Json
+from lakecurve._tables.delta.retention import retention_seconds
 from lakecurve._tables.delta.storage import DeltaStore, open_store
 from lakecurve._tables.delta.vectors import DeletionVector, vector_location
-from lakecurve._tables.errors import warn
+from lakecurve._tables.errors import ConflictError
 from lakecurve._tables.reading import Input
 from lakecurve._tables.table import (
     BoundsRule,
@@ -27,7 +38,9 @@ from lakecurve._tables.table import (
     group_rows,
     short_directory,
 )
+from lakecurve._tables.traits import GREGORIAN_SPARK, SPARK_VERSION
 from lakecurve._tables.writing import NewFile, ParquetSettings
+from lakecurve._warnings import warn
 
 _STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns"
 _INDEXED_COLUMN_COUNT = "delta.dataSkippingNumIndexedCols"
@@ -38,6 +51,7 @@ _DEFAULT_PREFIX_LENGTH = 64  # As deltalake writes. Spark's 32 is too short for 
 class DeltaTable(Table):
     format = "delta"
     target_size_property = "delta.targetFileSize"
+    new_footer_keys: ClassVar[Mapping[str, str]] = {SPARK_VERSION: GREGORIAN_SPARK}
 
     store: DeltaStore
     version: int
@@ -54,7 +68,7 @@ class DeltaTable(Table):
         # Commits up to this one are known not to conflict with ours.
         self.version = self._snapshot.version
         self.properties = self._snapshot.properties
-        self.row_schema = protocol.arrow_schema(json.loads(metadata["schemaString"]))
+        self.row_schema = protocol.row_schema(self.store, metadata)
         self.partition_columns = metadata.get("partitionColumns") or []
         self.schema = pa.schema(f for f in self.row_schema if f.name not in self.partition_columns)
 
@@ -63,7 +77,7 @@ class DeltaTable(Table):
     def _list_files(self) -> list[DataFile]:
         files = [self._data_file(add) for add in self._snapshot.adds.values()]
         if len({file.input.location for file in files}) != len(files):
-            raise ValueError(f"the log of {self.store.root} is damaged: a file is in it twice")
+            raise log.damaged(self.store, "a file is in it twice")
         return files
 
     def _data_file(self, add: Json) -> DataFile:
@@ -82,24 +96,32 @@ class DeltaTable(Table):
         )
 
     def _partition(self, texts: list[str | None]) -> Partition:
-        return Partition(json.dumps(texts), dict(zip(self.partition_columns, texts, strict=True)))
+        named = dict(zip(self.partition_columns, texts, strict=True))
+        ids = [
+            partitions.identity(text, self.row_schema.field(n).type) for n, text in named.items()
+        ]
+        return Partition(json.dumps(ids), named)
 
-    def match_partitions(self, where: str, partitions: Sequence[Partition]) -> list[bool]:
+    def match_partitions(
+        self, where: str, sql: _native.Sql, among: Sequence[Partition]
+    ) -> list[bool]:
         if not self.partition_columns:
             raise ValueError("where picks partitions, and the table is not partitioned")
         columns = {
             name: values.parse_values(
-                [partition.native[name] for partition in partitions],
+                [partition.native[name] for partition in among],
                 self.row_schema.field(name).type,
             )
             for name in self.partition_columns
         }
-        return _native.filter_partitions(where, pa.record_batch(columns))
+        return _native.filter_partitions(where, sql, pa.record_batch(columns))
 
     def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
         keys = [rows[name] for name in self.partition_columns]
+        present = {file.partition: file.partition for file in self.files}  # As they are spelt.
         for scalars, part in group_rows(keys, rows.select(self.schema.names)):
-            yield self._partition([values.format_partition_value(s) for s in scalars]), part
+            partition = self._partition([partitions.spell(each) for each in scalars])
+            yield present.get(partition, partition), part
 
     def directory(self, partition: Partition) -> str:
         return short_directory(
@@ -159,12 +181,13 @@ class DeltaTable(Table):
         return values.format_statistics(file, self.leaves, rule_for)
 
     def parquet_settings(self) -> ParquetSettings:
-        codec = self.properties.get("delta.parquet.compression.codec", "zstd").lower()
-        return ParquetSettings({"none": "uncompressed", "lz4_raw": "lz4"}.get(codec, codec))
+        codec = self.properties.get("delta.parquet.compression.codec", "").lower()
+        return ParquetSettings({"none": "uncompressed", "lz4_raw": "lz4"}.get(codec, codec) or None)
 
     # Commits.
 
     def check_writable(self, change: Change) -> None:
+        protocol.check_no_mirrors(self.properties)
         if change.adds_rows:
             schema = json.loads(self._snapshot.metadata["schemaString"])
             protocol.check_appendable(schema, self.properties)
@@ -172,6 +195,8 @@ class DeltaTable(Table):
         publishing.check_publishable(self.store, self._snapshot, removed)
 
     def _try_commit(self, change: Change) -> bool:
+        if not log.leads_on_from(self.store, self._snapshot):
+            raise ConflictError(f"the table at {self.store.root} was dropped or replaced meanwhile")
         inputs = {file.input.location for file in change.removed}
         for version in range(self.version + 1, log.latest_version(self.store) + 1):
             committing.check_conflicts(self.store, version, inputs)
@@ -195,27 +220,26 @@ class DeltaTable(Table):
         """Does what a writer owes after a commit. The commit stands whatever happens here."""
         step = "storing the keys"
         try:
+            versions = [self.version]
             if unset_properties:
                 self.version = publishing.set_properties(self.store, unset_properties)
+                versions.append(self.version)
             step = "writing a checkpoint"
-            if self.version % (self.integer_property("delta.checkpointInterval") or 100) == 0:
-                self.store.load(self.version).create_checkpoint()
+            for version in versions:
+                if version % (self.integer_property("delta.checkpointInterval") or 100) == 0:
+                    checkpoints.write_checkpoint(self.store, version)
             step = "updating the DeltaTable"
-            self._update_handle()
+            if self._handle is not None:
+                self._handle.update_incremental()
         except Exception as error:
             warn(f"version {self.version} is committed, but {step} failed: {error}")
-
-    def _update_handle(self) -> None:
-        if self._handle is not None:
-            self._handle.update_incremental()
 
     # Vacuum.
 
     def retention_hours(self) -> float:
-        return vacuuming.tombstone_hours(self._snapshot)
+        return float(retention_seconds(self.properties) / 3600)
 
     def vacuum(self, retention_hours: int, *, dry_run: bool) -> tuple[list[str], int]:
-        paths = vacuuming.vacuum(self.store, retention_hours, dry_run=dry_run)
-        if not dry_run:
-            self._update_handle()
-        return paths, 0
+        protocol.check_no_mirrors(self.properties)
+        is_usual = retention_hours <= self.default_retention_hours()
+        return vacuuming.vacuum(self.store, retention_hours, is_usual=is_usual, dry_run=dry_run), 0

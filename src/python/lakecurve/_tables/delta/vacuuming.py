@@ -1,61 +1,190 @@
-"""Vacuums through deltalake, after checking what it would delete.
+"""Deletes what the log proves to be the table's, and needed by no version since a cutoff.
 
-deltalake 1.7 lists some files that are still needed: live deletion vectors, live files that the log
-names by absolute paths, and files removed lately that have an older tombstone too, from when they
-got a deletion vector. If it lists any of these, the others are deleted here instead.
+A file is needed if it is live, or if a commit after the cutoff removed it or wrote it as change
+data. Those commits are read themselves, since another writer's checkpoint may have forgotten them.
+A removal dates from its deletionTimestamp, as the protocol says, or else from its commit.
 """
 
-import functools
+import contextlib
+import posixpath
 import re
 import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import unquote
 
-from lakecurve._tables.delta import log
+from lakecurve._tables.delta import log, protocol
+from lakecurve._tables.delta.log import Json
 from lakecurve._tables.delta.storage import DeltaStore
 from lakecurve._tables.delta.vectors import vector_location
+from lakecurve._warnings import warn
 
-_HOURS = {"week": 168, "day": 24, "hour": 1, "minute": 1 / 60, "second": 1 / 3600}
+_CHANGES = "_change_data"
+_VECTOR = re.compile(r"deletion_vector_[0-9a-f-]{36}\.bin")
+# What makes a directory some other table, by what lies in it.
+_TABLE_MARK = re.compile(
+    r"(.+)/(?:_delta_log|\.hoodie|_spark_metadata|metadata/[^/]*\.metadata\.json[^/]*)(?:/.*)?",
+    re.DOTALL,
+)
 
 
-def tombstone_hours(snapshot: log.Snapshot) -> float:
-    """How long the log remembers that a file was removed."""
-    interval = snapshot.properties.get("delta.deletedFileRetentionDuration", "1 week").lower()
-    parts = re.findall(rf"(\d+)\s+({'|'.join(_HOURS)})", interval)
-    return sum(int(count) * _HOURS[unit] for count, unit in parts)
+@dataclass
+class _Proof:
+    """What the log says of files."""
+
+    needed: set[str] = field(default_factory=set)  #: Identities, which follow links.
+    expired: set[str] = field(default_factory=set)  #: Locations given up before the cutoff.
+    #: The last version before the cutoff, if every commit since is still there.
+    version_at_cutoff: int | None = None
 
 
-def vacuum(store: DeltaStore, retention_hours: int, *, dry_run: bool) -> list[str]:
-    """Gives the files deleted."""
-    table = store.load()
+def vacuum(store: DeltaStore, retention_hours: int, *, is_usual: bool, dry_run: bool) -> list[str]:
+    """Gives the files deleted. A retention `is_usual` unless it is longer than the default."""
+    cutoff = time.time_ns() // 1_000_000 - retention_hours * 3_600_000
+    # Listed first, so that the log which is read knows of every commit of a listed file.
+    listing = dict(store.walk())
     snapshot = log.read_snapshot(store)
-    run = functools.partial(
-        table.vacuum,
-        retention_hours,
-        enforce_retention_duration=False,
-        # A full vacuum also takes old files that the log does not know, such as those of a killed
-        # run. Further back than tombstones last, the log would not know files that are needed.
-        full=retention_hours <= tombstone_hours(snapshot),
-    )
-    listed = run(dry_run=True)
-    needed = _needed(store, snapshot, time.time_ns() // 1_000_000 - retention_hours * 3_600_000)
-    unneeded = [path for path in listed if store.identity(path) not in needed]
-    # A file is listed for as long as its tombstones last, and once for each.
-    present = [path for path in set(unneeded) if store.exists(path)]
-    if dry_run or not present:
-        return present
-    if unneeded == listed:
-        run(dry_run=False)
-    else:
-        for path in present:
-            store.delete(path)
-    return present
+    protocol.check_supported(snapshot)
+    proof = _prove(store, snapshot, listing, cutoff)
+    layout = _Layout(listing, snapshot.metadata.get("partitionColumns") or [], snapshot.properties)
+    unneeded = {
+        location: written
+        for location, written in listing.items()
+        if written is not None
+        and layout.may_be_ours(location)
+        and store.identity(location) not in proof.needed
+    }
+    unexplained = unneeded.keys() - proof.expired
+    if proof.version_at_cutoff and not all(map(layout.is_named_as_ours, unexplained)):
+        proof.expired.update(_removed_before(store, proof.version_at_cutoff))
+
+    doomed = [location for location in unneeded if location in proof.expired]
+    # A stray is a killed run's, or was removed before the log's memory begins. One with the name of
+    # a needed file may be that file, in a spelling that we do not know.
+    names = set(map(posixpath.basename, proof.needed))
+    strays = [
+        location
+        for location in unneeded.keys() - proof.expired
+        if unneeded[location] <= cutoff
+        and layout.is_named_as_ours(location)
+        and posixpath.basename(location) not in names
+    ]
+    if proof.version_at_cutoff is not None or is_usual:
+        doomed += strays
+    elif strays:
+        warn(
+            f"the log does not reach back {retention_hours} hours, so {len(strays)} of the old "
+            "files, which it does not name, are kept"
+        )
+    if not dry_run:
+        for location in doomed:
+            store.delete(location)
+    return doomed
 
 
-def _needed(store: DeltaStore, snapshot: log.Snapshot, cutoff: int) -> set[str]:
-    """The data and deletion vector files of all versions since `cutoff`."""
-    recent = (each for each in snapshot.tombstones if (each.get("deletionTimestamp") or 0) > cutoff)
-    needed = set()
-    for file in *snapshot.adds.values(), *recent:
-        needed.add(store.locate(file["path"]))
-        if (vector := file.get("deletionVector")) and (location := vector_location(store, vector)):
-            needed.add(location)
-    return set(map(store.identity, needed))
+def _prove(
+    store: DeltaStore, snapshot: log.Snapshot, listing: Mapping[str, int | None], cutoff: int
+) -> _Proof:
+    proof = _Proof()
+
+    def note(file: Json, last_needed: float) -> None:
+        if last_needed <= cutoff:
+            proof.expired.update(_locations(store, file))
+            return
+        proof.needed.update(map(store.identity, _locations(store, file)))
+        if "%" in file["path"]:  # Some writers do not encode paths.
+            proof.needed.add(store.identity(file["path"]))
+
+    for add in snapshot.adds.values():
+        note(add, cutoff + 1)
+    for remove in snapshot.tombstones.values():
+        if removed := remove.get("deletionTimestamp"):
+            note(remove, removed)
+    undated = {
+        remove["path"]: remove
+        for remove in snapshot.tombstones.values()
+        if not remove.get("deletionTimestamp")
+    }
+    for version in range(snapshot.version, -1, -1):
+        try:
+            actions = log.read_commit(store, version)
+        except FileNotFoundError:
+            break
+        written = listing.get(log.commit_location(version))
+        written = cutoff + 1 if written is None else written  # It came after the listing.
+        info: Json = next(filter(None, (action.get("commitInfo") for action in actions)), {})
+        committed = info.get("inCommitTimestamp") or info.get("timestamp") or written
+        for action in actions:
+            if file := action.get("remove") or action.get("cdc"):
+                note(file, file.get("deletionTimestamp") or committed)
+                undated.pop(file["path"], None)
+        if max(committed, written) <= cutoff:
+            proof.version_at_cutoff = version
+            break
+    for remove in undated.values():
+        note(remove, cutoff + 1 if proof.version_at_cutoff is None else cutoff)
+    return proof
+
+
+def _removed_before(store: DeltaStore, version: int) -> Iterator[str]:
+    with contextlib.suppress(FileNotFoundError):
+        for earlier in reversed(range(version)):
+            for action in log.read_commit(store, earlier):
+                if file := action.get("remove") or action.get("cdc"):
+                    yield from _locations(store, file)
+
+
+def _locations(store: DeltaStore, file: Json) -> Iterator[str]:
+    yield posixpath.normpath(store.locate(file["path"]))
+    if (vector := file.get("deletionVector")) and (location := vector_location(store, vector)):
+        yield location
+
+
+class _Layout:
+    """Where below the root the table's writers put files."""
+
+    def __init__(
+        self, listing: Mapping[str, object], columns: list[str], properties: Mapping[str, str]
+    ) -> None:
+        self._others = {
+            match[1] for location in listing if (match := _TABLE_MARK.fullmatch(location))
+        }
+        # These put their files just where Delta does.
+        self._shares_root = any(
+            each.partition("/")[0] in (".hoodie", "_spark_metadata") for each in listing
+        )
+        # Iceberg can be told to, but names none of its files as Spark and deltalake do.
+        has_iceberg = any(re.match(r"metadata/[^/]*\.metadata\.json", each) for each in listing)
+        self._name_prefix = ("part-", "cdc-") if has_iceberg else ""
+        self._columns = {name.lower() for name in columns}
+        has_prefixes = protocol.is_set(properties, "delta.randomizeFilePrefixes")
+        self._prefix_length = (
+            properties.get("delta.randomPrefixLength", "2") if has_prefixes else None
+        )
+
+    def may_be_ours(self, location: str) -> bool:
+        """False for a hidden name at any depth, and for anything inside another table."""
+        *directories, name = location.removeprefix(f"{_CHANGES}/").split("/")
+        names = [name, *(each for each in directories if "=" not in each)]
+        if any(each.startswith(("_", ".")) for each in names):
+            return False
+        while location := posixpath.dirname(location):
+            if location in self._others:
+                return False
+        return True
+
+    def is_named_as_ours(self, location: str) -> bool:
+        *directories, name = location.removeprefix(f"{_CHANGES}/").split("/")
+        if _VECTOR.fullmatch(name):
+            return len(directories) <= 1
+        if self._shares_root or not name.endswith(".parquet"):
+            return False
+        if not name.startswith(self._name_prefix):
+            return False
+        if len(directories) == 1 and directories[0].isalnum():
+            return str(len(directories[0])) == self._prefix_length
+        return all(map(self._is_partition, directories))
+
+    def _is_partition(self, directory: str) -> bool:
+        name, equals, _ = directory.partition("=")
+        return bool(equals) and unquote(name).lower() in self._columns

@@ -1,42 +1,22 @@
-"""Values as the log spells them: partition values and per-file statistics."""
+"""Values as the log spells them, and per-file statistics."""
 
 import contextlib
 import datetime
 import json
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
 
+from lakecurve._tables.casting import is_text
 from lakecurve._tables.columns import Leaf
 from lakecurve._tables.delta.log import Json
-from lakecurve._tables.errors import UnsupportedTableError
 from lakecurve._tables.table import BoundsRule
-from lakecurve._tables.writing import ColumnFacts, NewFile, is_text
+from lakecurve._tables.writing import ColumnFacts, NewFile
 
 _EPOCH = datetime.datetime(1970, 1, 1)
-
-
-def format_partition_value(scalar: pa.Scalar) -> str | None:
-    match scalar.as_py():
-        case None:
-            return None
-        case "":
-            raise ValueError("a Delta partition value cannot be empty: it would be read as null")
-        case bytes():
-            raise UnsupportedTableError("append does not support binary partition columns")
-        case bool() | float() as value:
-            return json.dumps(value)
-        case Decimal() as value:
-            return format(value, "f")
-        case datetime.datetime() as value if value.tzinfo:
-            return value.replace(tzinfo=None).isoformat("T", "microseconds") + "Z"
-        case datetime.datetime() as value:
-            return value.isoformat(" ", "microseconds")
-        case value:
-            return str(value)
 
 
 def parse_values(values: Sequence[object], kind: pa.DataType) -> pa.Array:
@@ -62,6 +42,65 @@ def read_statistics(add: Json) -> Json:
         if isinstance(parsed := json.loads(add.get("stats") or "null", parse_float=Decimal), dict):
             return parsed
     return add.get("stats_parsed") or {}
+
+
+def statistics_text(add: Json, schema: pa.Schema) -> str | None:
+    """The file's statistics as JSON, though a checkpoint may have held them only as a struct."""
+    if add.get("stats") or not (tree := add.get("stats_parsed")):
+        return add.get("stats")
+    return _to_json({name: _spell(part, pa.struct(schema)) for name, part in tree.items()})
+
+
+def _spell(value: object, kind: pa.DataType) -> object:
+    """None for what JSON cannot hold."""
+    match value:
+        case dict() if pa.types.is_struct(kind):
+            return {each.name: _spell(value.get(each.name), each.type) for each in kind}
+        case datetime.datetime():
+            precision = "microseconds" if value.microsecond % 1000 else "milliseconds"
+            return value.replace(tzinfo=None).isoformat("T", precision) + (
+                "Z" if getattr(kind, "tz", None) else ""
+            )
+        case datetime.date():
+            return value.isoformat()
+        case float():
+            return value if math.isfinite(value) else None
+    return value if isinstance(value, int | str | Decimal) else None
+
+
+def statistics_struct(adds: Sequence[Json], schema: pa.Schema) -> pa.Array:
+    """The files' statistics as a checkpoint's stats_parsed."""
+    bounds, counts = pa.struct(schema), _counts_type(pa.struct(schema))
+    parts = {
+        "numRecords": pa.int64(),
+        "minValues": bounds,
+        "maxValues": bounds,
+        "nullCount": counts,
+        "tightBounds": pa.bool_(),
+    }
+    found = _parse_struct([read_statistics(add) for add in adds], pa.struct(parts))
+    return pa.nulls(len(adds), pa.struct({"numRecords": pa.int64()})) if found is None else found
+
+
+def _counts_type(kind: pa.DataType) -> pa.DataType:
+    if not pa.types.is_struct(kind):
+        return pa.int64()
+    return pa.struct({member.name: _counts_type(member.type) for member in kind})
+
+
+def _parse_struct(trees: Sequence[object], fields: Iterable[pa.Field]) -> pa.Array | None:
+    """With just the members that some tree has. None if there are none."""
+    members = {}
+    for field in fields:
+        found = [look_up(tree, [field.name]) for tree in trees]
+        if any(each is not None for each in found):
+            is_struct = pa.types.is_struct(field.type)
+            array = (
+                _parse_struct(found, field.type) if is_struct else parse_values(found, field.type)
+            )
+            if array is not None:
+                members[field.name] = array
+    return pa.StructArray.from_arrays(list(members.values()), list(members)) if members else None
 
 
 def look_up(tree: Any, path: Sequence[str]) -> Any:
@@ -120,7 +159,8 @@ def _format_instant(milliseconds: int, kind: pa.DataType) -> str:
 
 
 def _to_json(value: object) -> str:
-    """Like json.dumps, but a decimal keeps every digit."""
+    """Like json.dumps, but a decimal keeps every digit, and nulls are left out."""
     if isinstance(value, dict):
-        return "{" + ",".join(f"{json.dumps(k)}:{_to_json(v)}" for k, v in value.items()) + "}"
+        members = (f"{json.dumps(k)}:{_to_json(v)}" for k, v in value.items() if v is not None)
+        return "{" + ",".join(members) + "}"
     return format(value, "f") if isinstance(value, Decimal) else json.dumps(value)

@@ -55,7 +55,7 @@ class DeletionVector:
             bitmap = BitMap64.deserialize(data[len(_MAGIC) :])
             if len(bitmap) != self.descriptor["cardinality"]:
                 raise ValueError("it does not hold as many rows as the log says")
-        except ValueError as error:
+        except (ValueError, IndexError) as error:  # The second is pyroaring's, for no bytes.
             name = self.location or "in the log"
             raise ValueError(f"the deletion vector {name} is damaged: {error}") from None
         return np.frombuffer(bitmap.to_array(), np.int64)

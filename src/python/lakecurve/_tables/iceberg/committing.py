@@ -32,7 +32,7 @@ from pyiceberg.table.snapshots import (
     update_snapshot_summaries,
 )
 
-from lakecurve._tables.iceberg.schemas import schema_for
+from lakecurve._tables.iceberg.schemas import manifest_schema, schema_for
 from lakecurve._tables.iceberg.snapshots import Contents
 
 _CODEC: Final = "deflate"
@@ -122,7 +122,7 @@ class SnapshotWriter:
             make = ManifestWriterV1 if self._metadata.format_version == 1 else ManifestWriterV2
         spec = self._metadata.specs()[spec_id]
         output = self._table.io.new_output(self._new_location(""))
-        return make(spec, schema_for(self._metadata, spec), output, self._id, _CODEC)
+        return make(spec, manifest_schema(self._metadata, spec), output, self._id, _CODEC)
 
     def _new_location(self, prefix: str) -> str:
         name = f"{prefix}{uuid.uuid4()}.avro"
@@ -199,9 +199,7 @@ def unmoved(ref: str, snapshot_id: int | None) -> dict[str, object]:
     return {"type": "assert-ref-snapshot-id", "ref": ref, "snapshot-id": snapshot_id}
 
 
-def send(
-    table: Table, updates: list[dict[str, object]], requirements: list[dict[str, object]]
-) -> None:
+def send(table: Table, updates: Sequence[object], requirements: list[dict[str, object]]) -> None:
     """One try at a commit, spelt as in the specification of the REST catalog."""
     same_table = {"type": "assert-table-uuid", "uuid": table.metadata.table_uuid}
     table._do_commit(

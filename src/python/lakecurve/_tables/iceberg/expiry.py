@@ -9,9 +9,11 @@ from pyiceberg.table import Table
 from pyiceberg.table.metadata import TableMetadata
 from pyiceberg.table.refs import SnapshotRefType
 from pyiceberg.table.snapshots import Snapshot, ancestors_of
+from pyiceberg.table.statistics import PartitionStatisticsFile, StatisticsFile
 
 from lakecurve._tables.errors import ConflictError, UnsupportedTableError
 from lakecurve._tables.iceberg import committing
+from lakecurve._tables.iceberg.removal import RemoveSnapshots
 from lakecurve._tables.iceberg.storage import IcebergStore
 
 
@@ -30,9 +32,12 @@ def expire(
     candidates = _references(store, before, expired, live_only=False)
     if not dry_run:
         _remove_snapshots(table, ids)
-    # From the metadata as committed, which has whatever others have added meanwhile.
-    retained = [s for s in table.metadata.snapshots if s.snapshot_id not in ids]
-    needed = _references(store, table.metadata, retained, live_only=True)
+    # From the metadata as committed, which has whatever others have added or the catalog has kept.
+    after = table.metadata
+    retained = [s for s in after.snapshots if not (dry_run and s.snapshot_id in ids)]
+    needed = set(_references(store, after, retained, live_only=True))
+    if not dry_run:
+        needed.update(store.identity(file.statistics_path) for file in _statistics(after))
     doomed = [location for file, location in candidates.items() if file not in needed]
     # A deleted entry may name a file that an earlier vacuum has taken.
     doomed = [location for location in doomed if store.exists(location)]
@@ -74,11 +79,15 @@ def _remove_snapshots(table: Table, ids: set[int]) -> None:
     try:
         committing.send(
             table,
-            [{"action": "remove-snapshots", "snapshot-ids": sorted(ids)}],
+            [RemoveSnapshots.model_validate({"snapshot-ids": sorted(ids)})],
             [committing.unmoved(name, ref.snapshot_id) for name, ref in refs.items()],
         )
     except CommitFailedException as error:
         raise ConflictError(f"the table changed during vacuum: {error}") from None
+
+
+def _statistics(metadata: TableMetadata) -> list[StatisticsFile | PartitionStatisticsFile]:
+    return [*metadata.statistics, *metadata.partition_statistics]
 
 
 def _references(
@@ -87,11 +96,10 @@ def _references(
     """Locations, under keys that are equal for the different spellings of one file."""
     ids = {snapshot.snapshot_id for snapshot in snapshots}
     manifests = {manifest for snapshot in snapshots for manifest in snapshot.manifests(store.io)}
-    statistics = [*metadata.statistics, *metadata.partition_statistics]
     locations: Iterable[str] = itertools.chain(
         (snapshot.manifest_list for snapshot in snapshots),
         (manifest.manifest_path for manifest in manifests),
-        (file.statistics_path for file in statistics if file.snapshot_id in ids),
+        (file.statistics_path for file in _statistics(metadata) if file.snapshot_id in ids),
         (
             entry.data_file.file_path
             for manifest in manifests

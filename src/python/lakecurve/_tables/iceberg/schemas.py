@@ -4,20 +4,21 @@ import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyiceberg.expressions import BooleanExpression, parser, visitors
 from pyiceberg.io.pyarrow import schema_to_pyarrow
 from pyiceberg.partitioning import PartitionField, PartitionSpec
-from pyiceberg.schema import Schema
+from pyiceberg.schema import Schema, index_by_id
 from pyiceberg.table.metadata import TableMetadata
 from pyiceberg.table.name_mapping import MappedField
-from pyiceberg.transforms import IdentityTransform, UnknownTransform, VoidTransform
+from pyiceberg.transforms import IdentityTransform, TimeTransform, UnknownTransform, VoidTransform
 from pyiceberg.typedef import Record
-from pyiceberg.types import IcebergType
+from pyiceberg.types import IcebergType, NestedField, StructType
 
 from lakecurve import _native
-from lakecurve._tables.columns import storage_type
+from lakecurve._tables.casting import storage_type
 from lakecurve._tables.errors import UnsupportedTableError
 from lakecurve._tables.table import group_rows
 
@@ -77,6 +78,27 @@ def schema_for(metadata: TableMetadata, spec: PartitionSpec) -> Schema:
     raise UnsupportedTableError(f"no schema has the columns of partition spec {spec.spec_id}")
 
 
+def manifest_schema(metadata: TableMetadata, spec: PartitionSpec) -> Schema:
+    """pyiceberg requires a partition value if its column is required, and Java never does.
+
+    It is null for a void transform, or in a null struct.
+    """
+    schema = schema_for(metadata, spec)
+
+    def relaxed(column: NestedField) -> NestedField:
+        kind = column.field_type
+        if isinstance(kind, StructType):
+            kind = StructType(*map(relaxed, kind.fields))
+        return column.model_copy(update={"field_type": kind, "required": False})
+
+    sources = {field.source_id for field in spec.fields}
+    fields = (
+        relaxed(column) if sources & index_by_id(Schema(column)).keys() else column
+        for column in schema.fields
+    )
+    return Schema(*fields, schema_id=schema.schema_id)
+
+
 def check_transforms(spec: PartitionSpec) -> None:
     for field in spec.fields:
         if isinstance(field.transform, UnknownTransform):
@@ -112,21 +134,31 @@ def split(
         column = rows[top]
         for name in inner:
             column = pc.struct_field(column, column.type.get_field_index(name))
+        if isinstance(field.transform, TimeTransform):
+            keys.append(_periods(column, str(field.transform)))
+            continue
         transform = field.transform.pyarrow_transform(metadata.schema().find_type(field.source_id))
         keys.append(transform(column.cast(storage_type(column.type))))
     for scalars, part in group_rows(keys, rows):
         yield Record(*(stored_values(pa.repeat(scalar, 1))[0] for scalar in scalars)), part
 
 
+def _periods(times: pa.ChunkedArray, period: str) -> pa.ChunkedArray:
+    """Whole periods since 1970, rounded down. pyiceberg's own are wrong for some earlier times."""
+    unit = {"year": "Y", "month": "M", "day": "D", "hour": "h"}[period]
+    counts = times.to_numpy().astype(f"datetime64[{unit}]").astype(np.int64)
+    return pa.chunked_array([pa.array(counts, mask=times.is_null().to_numpy()).cast(pa.int32())])
+
+
 def match_partitions(
-    metadata: TableMetadata, where: str, partitions: Sequence[tuple[int, Record]]
+    metadata: TableMetadata, where: str, sql: _native.Sql, partitions: Sequence[tuple[int, Record]]
 ) -> list[bool]:
     """Evaluates a filter on partition fields, or else on the columns that they derive from."""
     columns = _partition_columns(metadata, partitions)
     if not columns:
         raise ValueError("where picks partitions, and the table is not partitioned")
     try:
-        return _native.filter_partitions(where, pa.record_batch(columns))
+        return _native.filter_partitions(where, sql, pa.record_batch(columns))
     except ValueError:
         if (expression := _filter_on_sources(metadata, where)) is None:
             raise

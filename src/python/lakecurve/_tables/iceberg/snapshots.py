@@ -40,6 +40,11 @@ class PositionDeletes:
                 filters=pc.field("file_path") == self.data_location,
                 use_threads=False,
             )
+        if rows["pos"].null_count or rows.num_rows != self.count:
+            raise ValueError(
+                f"the delete file {self.location} is damaged: it does not hold the {self.count} "
+                f"positions in {self.data_location} that the table says"
+            )
         return np.asarray(rows["pos"].to_numpy(), np.int64)
 
 

@@ -7,10 +7,12 @@ from functools import cached_property
 
 import pyarrow as pa
 import pyiceberg.table
+from pyiceberg.exceptions import NoSuchTableError
 from pyiceberg.manifest import ManifestEntry
 from pyiceberg.schema import index_by_id
 from pyiceberg.typedef import Record
 
+from lakecurve import _native
 from lakecurve._tables.columns import IdMatcher, Leaf, field_id
 from lakecurve._tables.errors import ConflictError, UnsupportedTableError
 from lakecurve._tables.iceberg import committing, expiry, schemas
@@ -85,8 +87,10 @@ class IcebergTable(Table):
             if column.initial_default is not None
         }
 
-    def match_partitions(self, where: str, partitions: Sequence[Partition]) -> list[bool]:
-        return schemas.match_partitions(self._metadata, where, [p.native for p in partitions])
+    def match_partitions(
+        self, where: str, sql: _native.Sql, among: Sequence[Partition]
+    ) -> list[bool]:
+        return schemas.match_partitions(self._metadata, where, sql, [p.native for p in among])
 
     def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
         paths = {field_id(leaf.field): leaf.path for leaf in self.leaves.values()}
@@ -119,16 +123,19 @@ class IcebergTable(Table):
         return self._metrics.rule(leaf)
 
     def parquet_settings(self) -> ParquetSettings:
-        bloom = "write.parquet.bloom-filter-enabled.column."
+        prefix = "write.parquet.bloom-filter-enabled.column."
+        bloom = {
+            name: self.properties.get(prefix + ".".join(leaf.path), "").lower()
+            for name, leaf in self.leaves.items()
+            if not pa.types.is_boolean(leaf.field.type)
+        }
         return ParquetSettings(
-            codec=self.properties.get("write.parquet.compression-codec", "zstd"),
+            codec=self.properties.get("write.parquet.compression-codec"),
             codec_level=self.integer_property("write.parquet.compression-level"),
             row_group_rows=self.integer_property("write.parquet.row-group-limit"),
-            bloom=[
-                name
-                for name, leaf in self.leaves.items()
-                if self.properties.get(bloom + ".".join(leaf.path), "").lower() == "true"
-            ],
+            row_group_bytes=self.integer_property("write.parquet.row-group-size-bytes"),
+            bloom=[name for name, setting in bloom.items() if setting == "true"],
+            no_bloom=[name for name, setting in bloom.items() if setting == "false"],
         )
 
     # Commits.
@@ -163,7 +170,10 @@ class IcebergTable(Table):
 
     def _check_conflicts(self, change: Change) -> Contents:
         """Gives the table's latest contents, if `change` still applies to them."""
-        latest = self._table.refresh().metadata
+        try:
+            latest = self._table.refresh().metadata
+        except (NoSuchTableError, ValueError) as error:  # The second is for another table's UUID.
+            raise ConflictError(f"the table was dropped or replaced meanwhile: {error}") from None
         if latest.format_version != self._metadata.format_version:
             raise ConflictError("another writer changed the table's format version")
         if latest.current_schema_id != self._metadata.current_schema_id:

@@ -1,0 +1,20 @@
+// What a quoted string of SQL stands for.
+
+#ifndef LAKECURVE_SRC_PRUNE_STRING_TEXT_H_
+#define LAKECURVE_SRC_PRUNE_STRING_TEXT_H_
+
+#include <string>
+#include <vector>
+
+#include "lakecurve/prune/dialect.h"
+#include "prune/lexer.h"
+
+namespace lakecurve::internal {
+
+// Every text that the dialect may read, the most usual first, and none twice. To Spark a backslash
+// starts an escape, and before version 4.1 a doubled quote ends one string and starts the next.
+std::vector<std::string> TextsOf(const Token& string, Dialect dialect);
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_PRUNE_STRING_TEXT_H_
