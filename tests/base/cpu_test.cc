@@ -42,15 +42,17 @@ TEST(CpuTargetDeathTest, IsTheBestThatTheEnvironmentAllows) {
   EXPECT_EXIT(ExitWithTargetUnder("unknown"), testing::ExitedWithCode(best), "");
 }
 
-[[noreturn]] void ExitWithWhetherAvx2StaysDisabled() {
-  hwy::DisableTargets(HWY_AVX2);
+[[noreturn]] void ExitWithWhetherTheHostsTargetStays() {
+  hwy::DisableTargets(~HWY_STATIC_TARGET);
+  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+  const size_t chosen = hwy::GetChosenTarget().GetIndex();
   (void)ActiveCpuTarget();
-  std::_Exit((hwy::SupportedTargets() & HWY_AVX2) == 0 ? 0 : 1);
+  std::_Exit(hwy::GetChosenTarget().GetIndex() == chosen ? 0 : 1);
 }
 
 TEST(CpuTargetDeathTest, LeavesTheHostsChoiceOfHighwayTargetsAlone) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(ExitWithWhetherAvx2StaysDisabled(), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(ExitWithWhetherTheHostsTargetStays(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace
