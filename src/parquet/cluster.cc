@@ -168,9 +168,8 @@ absl::StatusOr<RewriteResult> Cluster(const Input& input, const std::string& dir
   LAKECURVE_ASSIGN_OR_RETURN(const Input chosen,
                              input.Where({options.where, options.dialect, options.time_zone}));
   if (!options.where.empty()) output.ReplaceOnly(chosen.partition_directories());
-  LAKECURVE_RETURN_IF_ERROR(output.Check(inputs));
   // New files must have the columns and categories of those that stay, which came from all.
-  LAKECURVE_ASSIGN_OR_RETURN(const auto kept, output.FilesToKeep());
+  LAKECURVE_ASSIGN_OR_RETURN(const auto kept, output.Check(inputs));
   RewriteResult result;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(options.rewrite.resources, [&](internal::Job& job) {
     return internal::ClusterFiles(kept.empty() ? chosen : input, chosen.partition_directories(),
@@ -185,7 +184,7 @@ absl::StatusOr<RewriteResult> Cluster(const BatchSource& source, const std::stri
     return internal::Invalid("a filter picks partitions, but record batches have none");
   }
   internal::OutputDirectory output(internal::OrLocal(nullptr), directory, options.overwrite);
-  LAKECURVE_RETURN_IF_ERROR(output.Check({}));
+  LAKECURVE_RETURN_IF_ERROR(output.Check({}).status());
   LAKECURVE_RETURN_IF_ERROR(output.Begin());
   LAKECURVE_ASSIGN_OR_RETURN(RewriteResult result,
                              internal::RewriteBatches(source, {.directory = output.staging()},

@@ -10,12 +10,12 @@
 #include "arrow/array/util.h"
 #include "arrow/io/memory.h"
 #include "arrow/util/compression.h"
-#include "arrow/util/key_value_metadata.h"
 #include "base/status.h"
 #include "parquet/column_writer.h"
 #include "parquet/dictionary_choice.h"
 #include "parquet/errors.h"
 #include "parquet/file_writer.h"
+#include "parquet/footer/arrow_schema.h"
 #include "parquet/leaf_type.h"
 
 namespace lakecurve::internal {
@@ -28,6 +28,16 @@ constexpr double kBloomFalsePositives = 0.01;
 // Each leaf buffers a page and a dictionary, so wide tables get smaller ones.
 int64_t PageBytes(const TableSchema& schema) {
   return std::clamp((16 << 20) / std::max(schema.leaf_count(), 1), 32 << 10, 1 << 20);
+}
+
+// Room for the longest list of categories, too.
+int64_t DictionaryBytes(const TableSchema& schema, const CategoryColumns& columns) {
+  int64_t bytes = PageBytes(schema);
+  for (const auto& [leaf, column] : columns) {
+    if (column.categories.is_known())
+      bytes = std::max<int64_t>(bytes, column.categories.bytes() + 1);
+  }
+  return bytes;
 }
 
 // All that a reader can notice and no option sets, since Arrow's defaults change between releases.
@@ -160,21 +170,19 @@ absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema, const Inp
   FileFormat format;
   format.schema_ = &schema;
   format.collect_statistics_ = options.collect_statistics;
-  format.dictionary_bytes_ = PageBytes(schema);
   LAKECURVE_RETURN_IF_ERROR(format.AddBloomLeaves(input, options));
   LAKECURVE_RETURN_IF_ERROR(format.AddSeeds(input.categories));
 
   pq::WriterProperties::Builder builder;
   StateProperties(builder);
-  builder.data_pagesize(PageBytes(schema))->dictionary_pagesize_limit(format.dictionary_bytes_);
+  builder.data_pagesize(PageBytes(schema))
+      ->dictionary_pagesize_limit(DictionaryBytes(schema, input.categories));
   options.page_checksums.value_or(input.has_page_checksums) ? builder.enable_page_checksum()
                                                             : builder.disable_page_checksum();
   LAKECURVE_RETURN_IF_ERROR(SetCodecs(schema, input, options, builder));
   format.properties_ = builder.build();
 
-  auto keys = std::make_shared<arrow::KeyValueMetadata>();
-  for (const auto& [key, value] : input.footer_keys) keys->Append(key, value);
-  if (!input.footer_keys.empty()) format.footer_keys_ = std::move(keys);
+  format.footer_keys_ = ToArrowMetadata(input.footer_keys);
   LAKECURVE_RETURN_IF_ERROR(WithContext("the schema cannot be written",
                                         Catching([&] { return format.CheckWritable(); })));
   return format;
@@ -212,7 +220,6 @@ absl::Status FileFormat::AddSeeds(const CategoryColumns& columns) {
                       std::make_shared<arrow::DictionaryArray>(
                           arrow::dictionary(codes->type(), values->type()), codes, values),
                       column.is_for_every_row_group()});
-    dictionary_bytes_ = std::max<int64_t>(dictionary_bytes_, categories.bytes() + 1);
   }
   return absl::OkStatus();
 }

@@ -81,7 +81,6 @@ class FileFormat {
   std::shared_ptr<const arrow::KeyValueMetadata> footer_keys_;
   std::vector<int> bloom_leaves_;
   std::vector<Seed> seeds_;
-  int64_t dictionary_bytes_ = 0;  // The limit.
   bool collect_statistics_ = false;
 };
 

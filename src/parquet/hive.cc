@@ -37,7 +37,12 @@ bool HasOnly(const std::string& text, const char* characters) {
   return text.find_first_not_of(characters) == std::string::npos;
 }
 
-Value Signed(int64_t number) { return Value::Ordinal(static_cast<uint64_t>(number) ^ kSignBit); }
+Value Signed(int64_t number) { return Value::Ordinal(SignedOrdinal(number)); }
+
+// The microseconds that a clock shows, whatever its offset.
+int64_t ClockOf(const DateTime& time) {
+  return time.days * (kNanosecondsPerDay / 1000) + time.nanoseconds / 1000;
+}
 
 Value ParseFloat(const std::string& text) {
   constexpr size_t kExactDigits = 15;  // Spark takes a longer integer for a decimal.
@@ -56,8 +61,7 @@ Value ParseTime(const std::string& text, Type type) {
   if (!time || time->has_named_zone || std::abs(time->days) > kMaxDays) return {};
   if (type == Type::kDate32) return HasOnly(text, "-/0123456789") ? Signed(time->days) : Value();
   if (time->offset_seconds && !type.has_zone()) return {};
-  const int64_t seconds = time->days * 86'400 - time->offset_seconds.value_or(0);
-  return Signed(seconds * 1'000'000 + time->nanoseconds / 1000);
+  return Signed(ClockOf(*time) - time->offset_seconds.value_or(0) * 1'000'000);
 }
 
 // Null if the text is no value of the type.
@@ -97,7 +101,7 @@ std::vector<Value> WithoutOffsets(std::span<const PartitionText> texts,
                                   std::vector<Value> instants) {
   for (size_t i = 0; i < texts.size(); ++i) {
     if (const std::optional<DateTime> time = ParseDateTime(texts[i].value_or(""))) {
-      instants[i] = Signed(time->days * 86'400'000'000 + time->nanoseconds / 1000);
+      instants[i] = Signed(ClockOf(*time));
     }
   }
   return instants;

@@ -36,12 +36,13 @@ struct FoundFile {
 
 class Finder {
  public:
-  explicit Finder(FileSystem& filesystem) : filesystem_(filesystem) {}
+  explicit Finder(FileSystem& filesystem) : filesystem_(filesystem), tables_(filesystem) {}
 
   absl::Status Add(const FileInfo& entry, std::vector<std::string> partition, int depth = 0) {
     const std::string canonical = CanonicalPath(filesystem_, entry.path());
     if (!seen_.insert(canonical).second) return absl::OkStatus();
-    LAKECURVE_RETURN_IF_ERROR(CheckPlain(entry.IsDirectory() ? canonical : ParentPath(canonical)));
+    LAKECURVE_RETURN_IF_ERROR(
+        tables_.Check(entry.IsDirectory() ? canonical : ParentPath(canonical)));
     if (!entry.IsDirectory()) {
       if (!entry.IsFile()) return Invalid(entry.path(), " is not a regular file");
       files_.push_back({entry, std::move(partition)});
@@ -64,17 +65,8 @@ class Finder {
   const std::vector<FoundFile>& files() const { return files_; }
 
  private:
-  // Like RefuseEnclosingTable, but asks about each directory once.
-  absl::Status CheckPlain(std::string_view directory) {
-    for (; !directory.empty() && plain_.emplace(directory).second;
-         directory = ParentPath(directory)) {
-      LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem_, std::string(directory)));
-    }
-    return absl::OkStatus();
-  }
-
   FileSystem& filesystem_;
-  std::set<std::string> plain_;
+  TableGuard tables_;
   std::set<std::string> seen_;
   std::vector<FoundFile> files_;
 };

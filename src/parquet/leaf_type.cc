@@ -133,9 +133,9 @@ ColumnView Rescaled(pq::Type::type physical, Type stored, Type wanted, const Lea
                               ? Load<int32_t>(value.data())
                               : Load<int64_t>(physical == pq::Type::INT96 ? micros : value.data());
     const absl::int128 nanoseconds = absl::int128{count} * from;
-    const auto scaled = static_cast<int64_t>(std::clamp<absl::int128>(
-        nanoseconds / to - (nanoseconds % to < 0 ? 1 : 0), width == 4 ? INT32_MIN : INT64_MIN,
-        width == 4 ? INT32_MAX : INT64_MAX));
+    const auto scaled = static_cast<int64_t>(
+        std::clamp<absl::int128>(WholeUnits(nanoseconds, to), width == 4 ? INT32_MIN : INT64_MIN,
+                                 width == 4 ? INT32_MAX : INT64_MAX));
     std::memcpy(out, &scaled, width);
   });
 }

@@ -86,7 +86,7 @@ OutputDirectory::OutputDirectory(std::shared_ptr<FileSystem> filesystem, std::st
       staging_(Unique(StagingPrefix(path_))) {}
 
 OutputDirectory::~OutputDirectory() {
-  for (const int lock : locks_) close(lock);  // First, as NFS cannot remove an open file.
+  Unlock();  // First, as NFS cannot remove an open file.
   if (owns_staging_) (void)filesystem_->DeleteDir(staging_);
   for (const std::string& parent : made_parents_) rmdir(parent.c_str());
 }
@@ -95,7 +95,8 @@ void OutputDirectory::ReplaceOnly(std::span<const std::string> partitions) {
   for (const std::string& directory : partitions) replaced_.insert(HivePartition::Parse(directory));
 }
 
-absl::Status OutputDirectory::Check(std::span<const std::string> inputs) const {
+absl::StatusOr<std::vector<std::string>> OutputDirectory::Check(
+    std::span<const std::string> inputs) const {
   if (given_.empty()) return Invalid("the output directory has no name");
   LAKECURVE_RETURN_IF_ERROR(CheckNotUri(given_));
   for (const std::string& input : inputs) {
@@ -111,8 +112,8 @@ absl::Status OutputDirectory::Check(std::span<const std::string> inputs) const {
     }
   }
   LAKECURVE_RETURN_IF_ERROR(
-      WithContext(Cat("cannot write ", given_), RefuseEnclosingTable(*filesystem_, path_)));
-  return FilesToKeep().status();
+      WithContext(Cat("cannot write ", given_), TableGuard(*filesystem_).Check(path_)));
+  return FilesToKeep();
 }
 
 absl::StatusOr<std::vector<std::string>> OutputDirectory::FilesToKeep() const {
@@ -194,7 +195,7 @@ absl::Status OutputDirectory::RemoveDeadRuns() {
   }
   for (const std::string& directory : found) {
     LAKECURVE_RETURN_IF_ERROR(Lock(directory));
-    for (const int lock : std::exchange(locks_, {})) close(lock);
+    Unlock();
     const std::string doomed = Unique(prefix);
     if (rename(directory.c_str(), doomed.c_str()) == 0) (void)filesystem_->DeleteDir(doomed);
   }
@@ -209,6 +210,10 @@ absl::Status OutputDirectory::Lock(const std::string& directory) {
   locks_.push_back(lock);
   if (flock(lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return absl::OkStatus();
   return absl::AbortedError(Cat("another run is writing ", given_));
+}
+
+void OutputDirectory::Unlock() {
+  for (const int lock : std::exchange(locks_, {})) close(lock);
 }
 
 absl::Status OutputDirectory::Keep(const std::string& file) {
@@ -261,7 +266,7 @@ absl::Status OutputDirectory::Swap() {
   if (replaces) LAKECURVE_RETURN_IF_ERROR(FromArrow(filesystem_->Move(path_, earlier)));
   const absl::Status moved = FromArrow(filesystem_->Move(staging_, path_));
   owns_staging_ = !moved.ok();
-  for (const int lock : std::exchange(locks_, {})) close(lock);
+  Unlock();
   if (replaces) {
     (void)(moved.ok() ? filesystem_->DeleteDir(earlier) : filesystem_->Move(earlier, path_));
   }

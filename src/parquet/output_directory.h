@@ -32,12 +32,9 @@ class OutputDirectory {
   // An earlier output's partitions are to stay, but for those with these directories.
   void ReplaceOnly(std::span<const std::string> partitions);
 
-  // Fails if the output may not be replaced, if it lies in a table, or if it is, holds or lies in
-  // one of `inputs`.
-  absl::Status Check(std::span<const std::string> inputs) const;
-
-  // Those of an earlier output, relative to it. Fails if the directory cannot be replaced.
-  absl::StatusOr<std::vector<std::string>> FilesToKeep() const;
+  // Gives the files of an earlier output that will stay, relative to it. Fails if the output may
+  // not be replaced, if it lies in a table, or if it is, holds or lies in one of `inputs`.
+  absl::StatusOr<std::vector<std::string>> Check(std::span<const std::string> inputs) const;
 
   // Makes staging(), with no data files.
   absl::Status Begin();
@@ -47,9 +44,12 @@ class OutputDirectory {
   absl::Status Commit(std::span<const parquet::WrittenFile> files);
 
  private:
+  // Fails if the directory cannot be replaced.
+  absl::StatusOr<std::vector<std::string>> FilesToKeep() const;
   absl::Status MakeParents();
   absl::Status RemoveDeadRuns();
   absl::Status Lock(const std::string& directory);
+  void Unlock();
   absl::Status Keep(const std::string& file);
   absl::Status Swap();
 

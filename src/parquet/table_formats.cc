@@ -21,8 +21,6 @@ bool IsIcebergMetadata(const FileInfo& entry) {
          absl::ascii_isdigit(name[name.starts_with('v') ? 1 : 0]);
 }
 
-}  // namespace
-
 absl::Status RefuseTable(FileSystem& filesystem, const std::string& directory) {
   constexpr std::string_view kRemedy = "; use `lakecurve-table optimize` or lakecurve.optimize()";
   constexpr struct {
@@ -48,9 +46,12 @@ absl::Status RefuseTable(FileSystem& filesystem, const std::string& directory) {
   return absl::OkStatus();
 }
 
-absl::Status RefuseEnclosingTable(FileSystem& filesystem, std::string_view directory) {
-  for (; !directory.empty(); directory = ParentPath(directory)) {
-    LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem, std::string(directory)));
+}  // namespace
+
+absl::Status TableGuard::Check(std::string_view directory) {
+  for (; !directory.empty() && asked_.emplace(directory).second;
+       directory = ParentPath(directory)) {
+    LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem_, std::string(directory)));
   }
   return absl::OkStatus();
 }

@@ -4,6 +4,7 @@
 #ifndef LAKECURVE_SRC_PARQUET_TABLE_FORMATS_H_
 #define LAKECURVE_SRC_PARQUET_TABLE_FORMATS_H_
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,11 +13,19 @@
 
 namespace lakecurve::internal {
 
-// Fails if the directory is a Delta, Iceberg or Hudi table's, or the output of a Spark stream.
-absl::Status RefuseTable(arrow::fs::FileSystem& filesystem, const std::string& directory);
+// Asks about each directory once, so it is of no use after a failure.
+class TableGuard {
+ public:
+  explicit TableGuard(arrow::fs::FileSystem& filesystem) : filesystem_(filesystem) {}
 
-// The same for it and every directory above it. REQUIRES: it is canonical.
-absl::Status RefuseEnclosingTable(arrow::fs::FileSystem& filesystem, std::string_view directory);
+  // Fails if the directory, or one above it, is a Delta, Iceberg or Hudi table's or the output of a
+  // Spark stream. REQUIRES: it is canonical.
+  absl::Status Check(std::string_view directory);
+
+ private:
+  arrow::fs::FileSystem& filesystem_;
+  std::set<std::string> asked_;
+};
 
 }  // namespace lakecurve::internal
 

@@ -89,12 +89,13 @@ void ForEachTest(Condition& condition, const Visit& visit) {
 // Keeps the first fault and carries on, as the parser does.
 class Binder {
  public:
+  // `fields` are AllReadings.
   Binder(std::span<const Field> fields, const BindOptions& options, Fidelity fidelity)
-      : fields_(AllReadings(fields, options)),
-        field_count_(fields.size()),
+      : fields_(fields),
+        field_count_(fields.size() - options.other_readings.size()),
         options_(options),
         exact_(fidelity == Fidelity::kExact),
-        columns_(fields, options.other_columns) {}
+        columns_(fields.first(field_count_), options.other_columns) {}
 
   absl::StatusOr<BoundFilter> Run(const Expression& root) &&;
 
@@ -113,8 +114,8 @@ class Binder {
   Condition Refuse(const Expression& test, const absl::Status& status);
   void Warn(std::string warning);
 
-  std::vector<Field> fields_;  // The table's, then the other readings.
-  size_t field_count_;         // Of the table's.
+  std::span<const Field> fields_;  // The table's, then the other readings.
+  size_t field_count_;             // Of the table's.
   const BindOptions& options_;
   bool exact_;
   ColumnFinder columns_;
@@ -369,10 +370,11 @@ std::vector<Field> AllReadings(std::span<const Field> fields, const BindOptions&
 
 absl::StatusOr<BoundFilter> Bind(const Expression& root, std::span<const Field> fields,
                                  const BindOptions& options, Fidelity fidelity) {
-  for (const Field& field : AllReadings(fields, options)) {
+  const std::vector<Field> all = AllReadings(fields, options);
+  for (const Field& field : all) {
     LAKECURVE_RETURN_IF_ERROR(WithContext(field.name, field.type.Validate()));
   }
-  return Binder(fields, options, fidelity).Run(root);
+  return Binder(all, options, fidelity).Run(root);
 }
 
 }  // namespace lakecurve::internal

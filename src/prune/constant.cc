@@ -20,10 +20,6 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 Reading Point(Type type, const Value& value) { return {{value, Successor(type, value)}}; }
 
-bool IsOneOf(const std::string& text, std::string_view words) {
-  return Token{.kind = Token::kWord, .text = text}.Is(words);
-}
-
 bool IsNumberOrString(const Constant& constant) {
   return constant.kind == Constant::kNumber || constant.kind == Constant::kDouble ||
          constant.kind == Constant::kString;

@@ -52,6 +52,11 @@ size_t CountLineBreaks(std::string_view text);
 // An error that gives the line and column of `at`, which points into `source`.
 absl::Status SyntaxError(std::string_view source, std::string_view at, std::string_view message);
 
+// Token::Is, for any text.
+inline bool IsOneOf(std::string_view text, std::string_view words) {
+  return Token{.kind = Token::kWord, .text = text}.Is(words);
+}
+
 class Lexer {
  public:
   explicit Lexer(std::string_view source, Dialect dialect = Dialect::kAny)

@@ -17,13 +17,11 @@ using Nanoseconds = absl::int128;  // Since 1970 or since midnight.
 
 constexpr int64_t kSecondsPerHour = 3600;
 
-Nanoseconds FloorDivide(Nanoseconds a, int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
-
 // Near enough to look up a zone's rules by.
 absl::Time ToTime(Nanoseconds time) {
   constexpr int64_t kMaxSeconds = int64_t{1} << 40;
-  return absl::FromUnixSeconds(static_cast<int64_t>(std::clamp<Nanoseconds>(
-      FloorDivide(time, kNanosecondsPerSecond), -kMaxSeconds, kMaxSeconds)));
+  return absl::FromUnixSeconds(static_cast<int64_t>(
+      std::clamp<Nanoseconds>(WholeUnits(time, kNanosecondsPerSecond), -kMaxSeconds, kMaxSeconds)));
 }
 
 // The offsets, in seconds east of UTC, at which a zone's clocks show `clock`. Where they skip or
@@ -73,14 +71,14 @@ class TimeReadings {
  private:
   Interval Locate(Nanoseconds time) const {
     const int64_t unit = NanosecondsPerUnit(type_);
-    const Nanoseconds floor = FloorDivide(time, unit);
+    const Nanoseconds floor = WholeUnits(time, unit);
     Interval interval = Number::Parse(absl::StrFormat("%d", floor))->Locate(type_);
     if (floor * unit != time) interval.begin = interval.end;
     return interval;
   }
 
   void AddRounded(Nanoseconds time, int64_t step, bool upwards_too) {
-    const Nanoseconds floor = FloorDivide(time, step) * step;
+    const Nanoseconds floor = WholeUnits(time, step) * step;
     if (floor == time) return;
     readings_.push_back({Locate(floor)});
     if (upwards_too) readings_.push_back({Locate(floor + step)});
@@ -120,8 +118,7 @@ Readings ReadDateTime(const Constant& constant, Type type, const Session& sessio
       constant.kind != Constant::kTimestamp && constant.kind != Constant::kInstant) {
     return Mismatch(type);
   }
-  if (Token{.kind = Token::kWord, .text = constant.text}.Is(
-          "NOW TODAY TOMORROW YESTERDAY EPOCH INFINITY -INFINITY")) {
+  if (IsOneOf(constant.text, "NOW TODAY TOMORROW YESTERDAY EPOCH INFINITY -INFINITY")) {
     return absl::UnimplementedError("the engine decides what that time is");
   }
   std::optional<DateTime> time = ParseDateTime(constant.text);

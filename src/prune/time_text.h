@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/numeric/int128.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/type.h"
 
@@ -21,6 +22,11 @@ constexpr int64_t NanosecondsPerUnit(Type type) {
   if (type.id() == Type::kDate32) return kNanosecondsPerDay;
   constexpr int64_t kUnits[] = {kNanosecondsPerSecond, 1000000, 1000, 1};
   return kUnits[static_cast<int>(type.id() == Type::kDate64 ? TimeUnit::kMilli : type.unit())];
+}
+
+// The whole units in a time, rounded down.
+inline absl::int128 WholeUnits(absl::int128 nanoseconds, int64_t unit) {
+  return nanoseconds / unit - (nanoseconds % unit < 0 ? 1 : 0);
 }
 
 struct DateTime {

@@ -51,12 +51,12 @@ std::string Meaning(const arrow::Field& field) {
       IsGeoArrow(field)) {
     return field.type()->id() == arrow::Type::DURATION ? field.type()->ToString() : "";
   }
-  return Cat(extension, MetadataOf(field, "ARROW:extension:metadata"));
+  return Cat(extension, MetadataOf(field, kExtensionMetadataKey));
 }
 
 // The same for what a file need not state, so long as it states nothing else.
 std::string Detail(const arrow::Field& field) {
-  if (IsGeoArrow(field)) return GeoArrowMeaning(MetadataOf(field, "ARROW:extension:metadata"));
+  if (IsGeoArrow(field)) return GeoArrowMeaning(MetadataOf(field, kExtensionMetadataKey));
   if (field.type()->id() != arrow::Type::TIMESTAMP) return "";
   const std::string& zone = static_cast<const arrow::TimestampType&>(*field.type()).timezone();
   return zone == "+00:00" || zone == "Etc/UTC" ? "UTC" : zone;

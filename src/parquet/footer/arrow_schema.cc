@@ -73,10 +73,15 @@ bool HasForeignArrowSchema(const FileKind& kind) {
   return encoded != nullptr && kind.arrow_fields.empty() && ReadSchema(*encoded) == nullptr;
 }
 
-absl::Status StoreArrowFields(const arrow::FieldVector& fields, FooterKeys& keys) {
+std::shared_ptr<const arrow::KeyValueMetadata> ToArrowMetadata(const FooterKeys& keys) {
+  if (keys.empty()) return nullptr;
   auto metadata = std::make_shared<arrow::KeyValueMetadata>();
   for (const auto& [key, value] : keys) metadata->Append(key, value);
-  const arrow::Schema schema(fields, keys.empty() ? nullptr : metadata);
+  return metadata;
+}
+
+absl::Status StoreArrowFields(const arrow::FieldVector& fields, FooterKeys& keys) {
+  const arrow::Schema schema(fields, ToArrowMetadata(keys));
   LAKECURVE_ASSIGN_OR_RETURN(const auto bytes, FromArrow(arrow::ipc::SerializeSchema(schema)));
   keys.emplace_back(kArrowSchemaKey, absl::Base64Escape(bytes->ToString()));
   return absl::OkStatus();
@@ -88,7 +93,7 @@ arrow::FieldVector WithoutExtensionTypes(const arrow::FieldVector& fields) {
     while (field->type()->id() == arrow::Type::EXTENSION) {
       const auto& type = static_cast<const arrow::ExtensionType&>(*field->type());
       const auto keys =
-          arrow::key_value_metadata({std::string(kExtensionNameKey), "ARROW:extension:metadata"},
+          arrow::key_value_metadata({std::string(kExtensionNameKey), kExtensionMetadataKey},
                                     {type.extension_name(), type.Serialize()});
       field = field->WithType(type.storage_type())->WithMergedMetadata(keys);
     }
@@ -142,7 +147,9 @@ std::vector<OpaqueColumn> OpaqueArrowColumns(const FileKind& kind) {
     const ::parquet::ColumnDescriptor& leaf = *kind.schema->Column(i);
     if (leaf.physical_type() == ::parquet::Type::FIXED_LEN_BYTE_ARRAY &&
         leaf.logical_type()->is_none()) {
-      opaque.push_back({leaf.path()->ToDotVector(), "of a type that only its writer knows"});
+      OpaqueColumn& column = opaque.emplace_back();
+      column.path = leaf.path()->ToDotVector();
+      column.description = "of a type that only its writer knows";
     }
   }
   return opaque;

@@ -15,12 +15,17 @@
 
 namespace lakecurve::internal {
 
+inline constexpr char kExtensionMetadataKey[] = "ARROW:extension:metadata";
+
 // The fields in the kind's keys. None if there are none, Arrow cannot read them, or they do not fit
 // the kind's schema.
 arrow::FieldVector StoredArrowFields(const FileKind& kind);
 
 // Whether the kind has a schema that only its writer can read, as with polars' Int128.
 bool HasForeignArrowSchema(const FileKind& kind);
+
+// Null if there are no keys.
+std::shared_ptr<const arrow::KeyValueMetadata> ToArrowMetadata(const FooterKeys& keys);
 
 // Adds the key. It holds a copy of the others, which Arrow's reader prefers.
 absl::Status StoreArrowFields(const arrow::FieldVector& fields, FooterKeys& keys);

@@ -100,9 +100,9 @@ def read_commit(store: DeltaStore, version: int) -> list[Json]:
     return _read_json(store, commit_location(version))
 
 
-def commit_info(store: DeltaStore, version: int) -> Json:
+def commit_info(actions: Iterable[Json]) -> Json:
     """Empty if the commit has none."""
-    return next(filter(None, (each.get("commitInfo") for each in read_commit(store, version))), {})
+    return next(filter(None, (each.get("commitInfo") for each in actions)), {})
 
 
 def read_snapshot(store: DeltaStore, version: int | None = None) -> Snapshot:

@@ -71,7 +71,7 @@ def publish(store: DeltaStore, version: int, actions: Sequence[Json], change: Ch
         if log.latest_version(store) < version:
             raise
         # A request that the network repeats can collide with itself, so see whose commit it is.
-        winner = log.commit_info(store, version).get(COMMIT_ID)
+        winner = log.commit_info(log.read_commit(store, version)).get(COMMIT_ID)
         return bool(winner == actions[0]["commitInfo"][COMMIT_ID])
     return True
 

@@ -207,7 +207,7 @@ class DeltaTable(Table):
             return True
         earliest = None
         if protocol.has_commit_timestamps(self._snapshot):
-            previous = log.commit_info(self.store, self.version)
+            previous = log.commit_info(log.read_commit(self.store, self.version))
             earliest = previous.get("inCommitTimestamp", 0) + 1
         actions = committing.make_actions(change, self._snapshot, self._statistics, earliest)
         if not publishing.publish(self.store, self.version + 1, actions, change):

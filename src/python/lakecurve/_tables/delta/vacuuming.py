@@ -112,7 +112,7 @@ def _prove(
             break
         written = listing.get(log.commit_location(version))
         written = cutoff + 1 if written is None else written  # It came after the listing.
-        info: Json = next(filter(None, (action.get("commitInfo") for action in actions)), {})
+        info = log.commit_info(actions)
         committed = info.get("inCommitTimestamp") or info.get("timestamp") or written
         for action in actions:
             if file := action.get("remove") or action.get("cdc"):
