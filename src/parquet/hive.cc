@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
+#include "prune/number.h"
 #include "prune/time_text.h"
 
 namespace lakecurve::internal {
@@ -83,13 +84,27 @@ Value Parse(const std::string& text, Type type) {
   }
 }
 
+// Also the spellings that only DuckDB takes for a value. REQUIRES: an integer, date or timestamp.
+Value ParseAsDuckDb(const std::string& text, Type type) {
+  if (type == Type::kInt64) {
+    const std::optional<int64_t> integer = ParseRadixInteger(text);
+    return integer ? Signed(*integer) : Parse(text, type);
+  }
+  const std::string word = absl::AsciiStrToLower(text);
+  const int64_t infinity = type == Type::kDate32 ? INT32_MAX : INT64_MAX;
+  if (word == "infinity" || word == "inf") return Signed(infinity);
+  if (word == "-infinity" || word == "-inf") return Signed(-infinity);
+  return word == "epoch" ? Signed(0) : Parse(text, type);
+}
+
 // Fewer values than texts, if one is not of the type.
-std::vector<Value> ParseAll(std::span<const PartitionText> texts, Type type) {
+std::vector<Value> ParseAll(std::span<const PartitionText> texts, Type type,
+                            decltype(&Parse) parse = Parse) {
   std::vector<Value> values;
   for (const PartitionText& text : texts) {
     const bool is_null =
         !text || absl::EqualsIgnoreCase(*text, "null") || (text->empty() && type != Type::kString);
-    const Value value = is_null ? Value() : Parse(*text, type);
+    const Value value = is_null ? Value() : parse(*text, type);
     if (!is_null && !value.valid) break;
     values.push_back(value);
   }
@@ -111,6 +126,14 @@ Column ToColumn(Type type, std::span<const Value> values) {
   Column column(type);
   for (const Value& value : values) AppendValue(value, column);
   return column;
+}
+
+std::optional<Column> DuckDbReading(std::span<const PartitionText> texts) {
+  for (const Type type : {Type::kInt64, Type::kDate32, Type::kTimestamp}) {
+    const std::vector<Value> values = ParseAll(texts, type, ParseAsDuckDb);
+    if (values.size() == texts.size()) return ToColumn(type, values);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -151,8 +174,12 @@ std::vector<Column> ReadingsOfPartitions(std::span<const PartitionText> texts) {
   if (type.id() == Type::kTimestamp && type.has_zone()) {
     readings.push_back(ToColumn(Type::kTimestamp, WithoutOffsets(texts, typed)));
   }
+  if (type == Type::kString || type == Type::kFloat64) {
+    if (std::optional<Column> other = DuckDbReading(texts)) readings.push_back(*std::move(other));
+  }
   if (spelt != raw) readings.push_back(ToColumn(Type::kString, spelt));
-  if (type != Type::kString || typed != raw) readings.push_back(ToColumn(Type::kString, raw));
+  const bool is_only_text = readings.size() == 1 && type == Type::kString && typed == raw;
+  if (!is_only_text) readings.push_back(ToColumn(Type::kString, raw));
   return readings;
 }
 

@@ -29,7 +29,8 @@ struct HivePartition {
 
 // One column as engines may read it. First, as the first type that holds every value, among int64,
 // float64, bool, date32, timestamp and string; there NULL is null too. Then, where they differ from
-// that, those values as text, and the text as it is.
+// that: what DuckDB makes of words such as 0x10 and epoch, the first reading as text, and the text
+// as it is.
 std::vector<Column> ReadingsOfPartitions(std::span<const PartitionText> texts);
 
 }  // namespace lakecurve::internal

@@ -44,8 +44,9 @@ void AddReadingAsDouble(const Constant& constant, Type type, std::vector<Reading
 
 Readings ReadExactNumber(const Constant& constant, Type type) {
   if (!IsNumberOrString(constant)) return Mismatch(type);
-  const std::optional<Number> number =
-      Number::Parse(ToStd(absl::StripAsciiWhitespace(constant.text)));
+  const std::string_view text = ToStd(absl::StripAsciiWhitespace(constant.text));
+  const std::optional<int64_t> integer = ParseRadixInteger(text);
+  const std::optional<Number> number = Number::Parse(integer ? Cat(*integer) : text);
   if (!number) return NotA(constant, "a number");
   std::vector<Reading> readings = {{number->Locate(type)}};
   const bool is_text_for_decimal =

@@ -70,6 +70,19 @@ std::optional<std::string> ParseHex(std::string_view text) {
   return bytes;
 }
 
+std::optional<int64_t> ParseRadixInteger(std::string_view text) {
+  if (text.size() < 3 || text[0] != '0') return std::nullopt;
+  const char radix = absl::ascii_tolower(text[1]);
+  if (radix != 'x' && radix != 'b') return std::nullopt;
+  std::string digits(text.substr(2));
+  std::erase(digits, '_');
+  uint64_t number = 0;
+  const char* const last = digits.data() + digits.size();
+  const auto [end, error] = std::from_chars(digits.data(), last, number, radix == 'x' ? 16 : 2);
+  if (error != std::errc() || end != last || number > INT64_MAX) return std::nullopt;
+  return number;
+}
+
 std::optional<Number> Number::Parse(std::string_view text) {
   Number number{.negative = ConsumeSign(text), .digits = std::string(ConsumeDigits(text))};
   if (text.starts_with('.')) {

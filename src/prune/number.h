@@ -8,12 +8,16 @@
 #include <string>
 #include <string_view>
 
+#include "lakecurve/base/export.h"
 #include "prune/value_set.h"
 
 namespace lakecurve::internal {
 
 // The bytes that pairs of hex digits spell.
 std::optional<std::string> ParseHex(std::string_view text);
+
+// Such as 0x1f or 0b11, which DuckDB and Postgres cast from text.
+LAKECURVE_EXPORT std::optional<int64_t> ParseRadixInteger(std::string_view text);
 
 // digits * 10^exponent.
 struct Number {

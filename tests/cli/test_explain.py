@@ -83,6 +83,11 @@ def test_a_dialect_and_a_zone_narrow_what_is_kept(lakecurve, tmp_path):
     ("value", "matches", "misses"),
     [
         ("07", ["p = 7", "p = '07'", "p = '7'", "p <> '7'", "p < '1'"], ["p = 8", "p = '8'"]),
+        ("0x10", ["p = '0x10'", "p = 16", "p = '16'", "p > '0x2'"], ["p = 17", "p = '0x11'"]),
+        ("0B11", ["p = '3'", "p = '0x3'"], ["p = '4'", "p > 3"]),
+        ("epoch", ["p = 'epoch'", "p = '1970-01-01'", "p < '1980-01-01'"], ["p = '1970-01-03'"]),
+        ("infinity", ["p > DATE '9999-12-31'"], ["p < '2024-01-01'"]),
+        ("-Infinity", ["p < DATE '0001-01-01'"], ["p > DATE '2024-01-01'"]),
         ("NULL", ["p IS NULL", "p = 'NULL'"], ["p = 'x'"]),
         ("__HIVE_DEFAULT_PARTITION__", ["p IS NULL"], ["p IS NOT NULL"]),
         ("1.5", ["p = 1.5", "p > 1", "p = '1.5'"], ["p >= 2", "p = 3"]),
@@ -106,6 +111,14 @@ def test_a_dialect_and_a_zone_narrow_what_is_kept(lakecurve, tmp_path):
 def test_a_partition_is_kept_if_any_reading_matches(lakecurve, tmp_path, value, matches, misses):
     write(tmp_path / f"p={value}/f.parquet", {"x": [1]})
     assert [where for where in matches + misses if is_kept(lakecurve, tmp_path, where)] == matches
+
+
+@pytest.mark.parametrize("value", ["2024-01-10", "2024-01-10 03%3A00%3A00"])
+def test_times_are_still_times_beside_infinity(lakecurve, tmp_path, value):
+    write(tmp_path / f"p={value}/f.parquet", {"x": [1]})
+    write(tmp_path / "p=infinity/f.parquet", {"x": [1]})
+    assert is_kept(lakecurve, tmp_path, "p > '2024-1-5' AND p < '2024-1-20'")
+    assert not is_kept(lakecurve, tmp_path, "p < '2023-01-01'")
 
 
 def test_a_column_in_another_letter_case_hides_no_match(lakecurve, tmp_path):
