@@ -16,7 +16,6 @@ double DefaultSizeTolerance(Order order) {
 namespace internal {
 namespace {
 
-constexpr uint32_t kMaxParts = 1 << 24;
 constexpr size_t kMaxRanges = 1 << 22;
 constexpr double kMaxTolerance = 0.9;
 

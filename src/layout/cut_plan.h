@@ -16,6 +16,8 @@
 
 namespace lakecurve::internal {
 
+inline constexpr uint32_t kMaxParts = 1 << 24;  // Files, or row groups in a file.
+
 // Options that are checked, with the defaults of an order filled in.
 class CutPlan {
  public:

@@ -1,6 +1,7 @@
 #include "lakecurve/layout/layout.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/equal_parts.h"
@@ -33,6 +34,16 @@ Layout CutSorted(SortedRows rows, const CutPlan& plan, std::pmr::memory_resource
 }
 
 }  // namespace
+
+uint32_t FileCountFor(double total_bytes, double target_file_bytes, uint64_t row_count) {
+  const auto miss = [&](double count) {
+    return std::abs(total_bytes / count / target_file_bytes - 1);
+  };
+  const double fewer = std::max(std::floor(total_bytes / target_file_bytes), 1.0);
+  const double nearest = miss(fewer + 1) < miss(fewer) ? fewer + 1 : fewer;
+  return static_cast<uint32_t>(
+      std::min<double>(nearest, std::clamp<uint64_t>(row_count, 1, internal::kMaxParts)));
+}
 
 uint64_t DefaultRowGroupRows(uint64_t row_count, uint32_t file_count) {
   constexpr uint64_t kMostRows = 1 << 20;

@@ -58,10 +58,7 @@ SizeTarget::SizeTarget(uint64_t file_bytes, std::optional<double> tolerance)
 double SizeTarget::Miss(double bytes) const { return std::abs(bytes / file_bytes_ - 1); }
 
 uint32_t SizeTarget::FileCount(double total_bytes, uint64_t row_count) const {
-  const double fewer = std::max(std::floor(total_bytes / file_bytes_), 1.0);
-  const double count = fewer + (Miss(total_bytes / (fewer + 1)) < Miss(total_bytes / fewer));
-  return static_cast<uint32_t>(
-      std::min<double>(count, std::clamp<uint64_t>(row_count, 1, kMaxFiles)));
+  return std::min(FileCountFor(total_bytes, file_bytes_, row_count), kMaxFiles);
 }
 
 double SizeTarget::Slack(double total_bytes, uint32_t file_count) const {

@@ -21,7 +21,7 @@ class SizeTarget {
   // Files may stray by 15%, or by a little more than `tolerance` if that is larger.
   SizeTarget(uint64_t file_bytes, std::optional<double> tolerance);
 
-  // The count that brings equal files nearest to the target, so that none is a sliver.
+  // FileCountFor the target, up to kMaxFiles.
   uint32_t FileCount(double total_bytes, uint64_t row_count) const;
 
   // How far files may stray from equal and still meet the target, leaving room for a wrong

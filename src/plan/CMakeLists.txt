@@ -1,1 +1,1 @@
-target_sources(lakecurve_core PRIVATE plan.cc policies.cc)
+target_sources(lakecurve_core PRIVATE clustering_id.cc plan.cc policies.cc sha256.cc)

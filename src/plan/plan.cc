@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "lakecurve/layout/layout.h"
 #include "lakecurve/prune/filter.h"
 #include "plan/policies.h"
 
@@ -56,6 +57,12 @@ absl::Status CheckTable(const TableFiles& table) {
     rows += std::max<int64_t>(file.row_count, 0);
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> CurrentClustering(const PlanOptions& options) {
+  if (options.mode == PlanMode::kBinPack) return "";
+  if (!options.clustering.empty() || options.key.columns.empty()) return options.clustering;
+  return ClusteringId(options.key);
 }
 
 // 1 for each file that the partition filter lets through.
@@ -142,15 +149,28 @@ std::vector<Run> WithinBudget(const internal::Policies& policies,
   return groups;
 }
 
+// Deleted rows are taken to be as large as the others of their file.
+uint32_t OutputFileCount(const Run& group, std::span<const DataFile> files, int64_t target_bytes) {
+  double live_bytes = 0;
+  for (const size_t i : group.files) {
+    const DataFile& file = files[i];
+    const double deleted_share =
+        file.row_count > 0 ? static_cast<double>(file.deleted_row_count) / file.row_count : 0;
+    live_bytes += file.size_bytes * std::max(1 - deleted_share, 0.0);
+  }
+  return FileCountFor(live_bytes, target_bytes, group.live_row_count);
+}
+
 }  // namespace
 
 absl::StatusOr<Plan> PlanRewrites(const TableFiles& table, const PlanOptions& options) {
   LAKECURVE_RETURN_IF_ERROR(CheckOptions(options));
   LAKECURVE_RETURN_IF_ERROR(CheckTable(table));
+  LAKECURVE_ASSIGN_OR_RETURN(const std::string clustering, CurrentClustering(options));
   LAKECURVE_ASSIGN_OR_RETURN(const std::vector<uint8_t> picked, PickFiles(table, options));
   const std::vector<std::vector<Run>> partitions = FilesByPartition(table, picked);
 
-  const internal::Policies policies(table.files, options);
+  const internal::Policies policies(table.files, options, clustering);
   std::vector<std::vector<Run>> wanted;
   int64_t wanted_bytes = 0;
   for (const std::vector<Run>& files : partitions) {
@@ -165,10 +185,12 @@ absl::StatusOr<Plan> PlanRewrites(const TableFiles& table, const PlanOptions& op
       std::move(runs.begin(), runs.end(), std::back_inserter(groups));
   }
 
-  Plan plan{.deferred_bytes = wanted_bytes - TotalBytes(groups)};
+  Plan plan{.deferred_bytes = wanted_bytes - TotalBytes(groups), .clustering = clustering};
   for (Run& group : groups) {
     std::sort(group.files.begin(), group.files.end());
-    plan.groups.push_back({std::move(group.files), group.size_bytes, group.live_row_count});
+    const uint32_t file_count = OutputFileCount(group, table.files, options.target_file_bytes);
+    plan.groups.push_back(
+        {std::move(group.files), group.size_bytes, group.live_row_count, file_count});
   }
   return plan;
 }

@@ -98,7 +98,7 @@ std::vector<Run> Policies::ClusterFully(std::span<const Run> files, int64_t max_
   }
   const auto is_among = [&](const std::set<std::string_view>& runs, size_t file) {
     const DataFile& metadata = files_[file];
-    return metadata.deleted_row_count == 0 && metadata.clustering == options_.clustering &&
+    return metadata.deleted_row_count == 0 && metadata.clustering == clustering_ &&
            runs.contains(metadata.run);
   };
   std::vector<const Run*> rest;
@@ -131,7 +131,7 @@ Policies::Triage Policies::Sort(std::span<const Run> files) const {
   std::map<std::string_view, size_t> positions;
   for (const Run& file : files) {
     const DataFile& metadata = files_[file.files[0]];
-    if (!metadata.run.empty() && metadata.clustering != options_.clustering) {
+    if (!metadata.run.empty() && metadata.clustering != clustering_) {
       if (options_.purge && HasTooManyDeletes(file)) triage.loose.push_back(&file);
     } else if (metadata.run.empty() || HasTooManyDeletes(file)) {
       triage.loose.push_back(&file);

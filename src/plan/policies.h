@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "lakecurve/plan/plan.h"
@@ -26,8 +27,9 @@ struct Run {
 
 class Policies {
  public:
-  Policies(std::span<const DataFile> files, const PlanOptions& options)
-      : files_(files), options_(options) {}
+  // `clustering` marks the runs under the current keys.
+  Policies(std::span<const DataFile> files, const PlanOptions& options, std::string_view clustering)
+      : files_(files), options_(options), clustering_(clustering) {}
 
   // The groups to rewrite, most urgent first, given a Run for each file of a partition. A group
   // exceeds `max_bytes` only if it is one file.
@@ -53,6 +55,7 @@ class Policies {
 
   std::span<const DataFile> files_;
   const PlanOptions& options_;
+  std::string_view clustering_;
 };
 
 }  // namespace lakecurve::internal

@@ -108,7 +108,8 @@ void BindPlan(nb::module_& module) {
   nb::class_<RewriteGroup>(module, "RewriteGroup")
       .def_ro("files", &RewriteGroup::files)
       .def_ro("size_bytes", &RewriteGroup::size_bytes)
-      .def_ro("live_row_count", &RewriteGroup::live_row_count);
+      .def_ro("live_row_count", &RewriteGroup::live_row_count)
+      .def_ro("file_count", &RewriteGroup::file_count);
   nb::class_<Plan>(module, "Plan")
       .def_ro("groups", &Plan::groups)
       .def_ro("deferred_bytes", &Plan::deferred_bytes);
@@ -116,6 +117,9 @@ void BindPlan(nb::module_& module) {
              "maxes"_a = nb::none(), "target_file_bytes"_a = nb::none(),
              "max_group_bytes"_a = nb::none(), "budget_bytes"_a = nb::none(), "full"_a = false,
              "purge"_a = false);
+  module.def("clustering_id", [](const KeySpec& spec, const std::vector<int64_t>& field_ids) {
+    return Check(ClusteringId(spec, field_ids));
+  });
   module.def("filter_partitions", FilterPartitions, "where"_a, "sql"_a, "partitions"_a);
   module.def("overlap_depths", OverlapDepths, "mins"_a, "maxes"_a, "row_counts"_a = nb::tuple());
   module.def("shorten_bounds", ShortenBounds, "low"_a, "high"_a, "length"_a, nb::kw_only(),

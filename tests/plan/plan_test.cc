@@ -130,6 +130,41 @@ TEST(Incremental, LeavesRunsUnderOtherKeysUntilFull) {
   EXPECT_EQ(GroupsOf(table, options), (Groups{{0, 1, 2, 3}}));
 }
 
+TEST(Incremental, KnowsItsRunsByTheKeySpec) {
+  PlanOptions options = {.key = {.columns = {{"x"}, {"y"}}}, .target_file_bytes = kTarget};
+  TableFiles table = {RunOf(2, "1") + RunOf(2, "")};
+  const Plan plan = Must(PlanRewrites(table, options));
+  EXPECT_EQ(plan.clustering, Must(ClusteringId(options.key)));
+  EXPECT_EQ(GroupsOf(table, options), (Groups{{2, 3}}));
+
+  options.clustering = "k";
+  EXPECT_EQ(Must(PlanRewrites(table, options)).clustering, "k");
+  EXPECT_EQ(GroupsOf(table, options), (Groups{{0, 1, 2, 3}}));
+
+  options.clustering = "";
+  table.files[0].clustering = table.files[1].clustering = plan.clustering;
+  EXPECT_EQ(GroupsOf(table, options), (Groups{{0, 1, 2, 3}}));
+  options.key.order = Order::kZOrder;
+  EXPECT_EQ(GroupsOf(table, options), (Groups{{2, 3}}));
+  options.mode = PlanMode::kBinPack;
+  EXPECT_EQ(Must(PlanRewrites(table, options)).clustering, "");
+}
+
+TEST(FileCount, BringsTheLiveBytesNearestToTheTarget) {
+  const auto count = [](const DataFile& file) {
+    return Must(PlanRewrites({{file}}, Options())).groups.at(0).file_count;
+  };
+  EXPECT_EQ(count(File(1)), 1);
+  EXPECT_EQ(count(File(130)), 1);
+  EXPECT_EQ(count(File(140)), 2);  // 70 is nearer to 100 than 140 is.
+  EXPECT_EQ(count(File(1020)), 10);
+  EXPECT_EQ(count({.size_bytes = 1000, .row_count = 50, .deleted_row_count = 35}), 3);
+  EXPECT_EQ(count({.size_bytes = 1000, .row_count = 50, .deleted_row_count = 50}), 1);
+  EXPECT_EQ(count({.size_bytes = 1000, .row_count = 4}), 4);
+  EXPECT_EQ(count({.size_bytes = 1000, .row_count = kUnknownCount}), 10);
+  EXPECT_EQ(count(File(int64_t{1} << 59)), 1 << 24);
+}
+
 TEST(Deletes, ManyPickAFileAndPurgePicksAny) {
   TableFiles table = {RunOf(40, "1")};
   table.files[3].deleted_row_count = 11;
@@ -160,7 +195,7 @@ void CarryOut(const Plan& plan, int& run_count, std::vector<DataFile>& files) {
   for (const RewriteGroup& group : plan.groups) {
     const std::string run = "run" + std::to_string(++run_count);
     const std::string partition = files[group.files[0]].partition;
-    const int64_t count = (group.live_row_count + kTarget - 1) / kTarget;
+    const int64_t count = group.file_count;
     for (int64_t i = 0; i < count; ++i) {
       files.push_back(File((group.live_row_count + i) / count, run, partition));
     }
@@ -217,6 +252,7 @@ TEST(Plans, KeepTheirLimitsAndLeaveNothingToDo) {
 TEST(Plans, RefuseImpossibleInput) {
   EXPECT_TRUE(FailsWith(PlanRewrites({}, {.target_file_bytes = 0}), "must be positive"));
   EXPECT_TRUE(FailsWith(PlanRewrites({}, {.tier_ratio = 0.5}), "tier_ratio"));
+  EXPECT_TRUE(FailsWith(PlanRewrites({}, {.key = {.columns = {{"x"}, {"x"}}}}), "twice"));
   EXPECT_TRUE(FailsWith(PlanRewrites({{File(-1)}}), "file 0"));
   EXPECT_TRUE(FailsWith(PlanRewrites({{File(INT64_MAX), File(INT64_MAX)}}), "file 0"));
 }

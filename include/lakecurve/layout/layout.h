@@ -40,6 +40,11 @@ struct LayoutOptions {
 // 0.1 for the hilbert, zorder and tiles orders, and 0 for the others.
 LAKECURVE_EXPORT double DefaultSizeTolerance(Order order);
 
+// The count that brings equal files nearest to `target_file_bytes`, so that none is a sliver. At
+// least 1, and at most one a row or 2^24. REQUIRES: total_bytes >= 0 and target_file_bytes > 0.
+LAKECURVE_EXPORT uint32_t FileCountFor(double total_bytes, double target_file_bytes,
+                                       uint64_t row_count);
+
 // The most rows that a row group gets when nobody says: 2^20, or fewer so that a small table still
 // has 32 row groups to skip among, or as many as it has 8,192 rows for.
 LAKECURVE_EXPORT uint64_t DefaultRowGroupRows(uint64_t row_count, uint32_t file_count);

@@ -14,6 +14,8 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/name.h"
 #include "lakecurve/column/view.h"
+#include "lakecurve/key/spec.h"
+#include "lakecurve/plan/clustering_id.h"
 #include "lakecurve/prune/predicate.h"
 #include "lakecurve/prune/statistics.h"
 
@@ -26,8 +28,8 @@ struct DataFile {
   // Any text that is equal just for files of one partition. Partitions never mix.
   std::string partition;
   // A run is the files that were clustered together: the output of one RewriteGroup. Store a fresh
-  // name with each, and PlanOptions::clustering beside it. Both are empty for a file from
-  // anywhere else, even one that another tool has ordered.
+  // name with each, and Plan::clustering beside it. Both are empty for a file from anywhere
+  // else, even one that another tool has ordered.
   std::string run;
   std::string clustering;
 };
@@ -51,8 +53,10 @@ enum class PlanMode : uint8_t {
 
 struct PlanOptions {
   PlanMode mode = PlanMode::kIncremental;
-  // Any text that changes when the key columns, their weights or the order do. Runs under another
-  // are left alone by kIncremental.
+  // What the table is to be clustered by. kIncremental leaves runs under other keys alone.
+  KeySpec key;
+  // The text that marks the runs under these keys, if it is not ClusteringId(key): one made from
+  // field ids, say, or one that the table format keeps. With it, `key` is not read.
   std::string clustering;
   std::optional<Predicate> partition_filter;
 
@@ -71,11 +75,13 @@ struct PlanOptions {
   bool purge = false;
 };
 
-// Files of one partition to be read together and replaced by files of the target size.
+// Files of one partition to be read together and replaced by `file_count` files.
 struct RewriteGroup {
   std::vector<size_t> files;  // Ascending positions in TableFiles::files.
   int64_t size_bytes = 0;
   int64_t live_row_count = 0;  // Estimated for files whose count is unknown.
+  // FileCountFor the live rows' share of size_bytes, so at least 1.
+  uint32_t file_count = 1;
 };
 
 struct Plan {
@@ -83,10 +89,12 @@ struct Plan {
   std::vector<RewriteGroup> groups;
   // Input that would have been rewritten but for the budget.
   int64_t deferred_bytes = 0;
+  // To store as DataFile::clustering with each new file. Empty for kBinPack, which makes no runs.
+  std::string clustering;
 };
 
-// Fails, naming the cause, on an option out of range, a negative size, lengths that differ, or a
-// partition filter that cannot be evaluated exactly.
+// Fails, naming the cause, on a bad key, an option out of range, a negative size, lengths that
+// differ, or a partition filter that cannot be evaluated exactly.
 LAKECURVE_EXPORT absl::StatusOr<Plan> PlanRewrites(const TableFiles& table,
                                                    const PlanOptions& options = {});
 

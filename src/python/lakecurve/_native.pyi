@@ -142,11 +142,13 @@ class RewriteGroup:
     files: list[int]
     size_bytes: int
     live_row_count: int
+    file_count: int
 
 class Plan:
     groups: list[RewriteGroup]
     deferred_bytes: int
 
+def clustering_id(spec: KeySpec, field_ids: Sequence[int], /) -> str: ...
 def plan(
     files: Sequence[PlanFile],
     *,

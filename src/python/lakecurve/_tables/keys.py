@@ -4,6 +4,7 @@ Only names, weights and the order are stored. Boundaries are users' values, and 
 for each run.
 """
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,6 @@ import pyarrow as pa
 
 from lakecurve import _native
 from lakecurve._arguments import By, by_text
-from lakecurve._tables import runs
 from lakecurve._tables.casting import is_text
 from lakecurve._tables.columns import field_id
 from lakecurve._tables.errors import StatisticsWarning
@@ -65,8 +65,8 @@ def _resolve(table: Table, spec: _native.KeySpec) -> _native.KeySpec:
 
 def _fingerprint(table: Table, spec: _native.KeySpec) -> str:
     ids = [field_id(table.leaves[name].field) for name in spec.columns]
-    identity = [spec.columns if None in ids else ids, spec.weights, spec.order]
-    return runs.fingerprint(identity, 12)
+    known = [each for each in ids if each is not None]
+    return _native.clustering_id(spec, known if known == ids else [])
 
 
 def settings_fingerprint(table: Table, keys: Keys) -> str:
@@ -77,7 +77,7 @@ def settings_fingerprint(table: Table, keys: Keys) -> str:
     # Iceberg's reader in Spark fails on the booleans of runs that lack this, so `full` mends those.
     if table.format == "iceberg" and pa.bool_() in table.row_schema.types:
         facts.append(["version 1 pages"])
-    return runs.fingerprint(facts, 6)
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]
 
 
 def _stored_spec(table: Table, *, quiet: bool) -> _native.KeySpec | None:

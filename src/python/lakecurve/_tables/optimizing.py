@@ -132,7 +132,7 @@ def optimize(
     if dry_run:
         if keys:
             warn_of_missing_statistics(opened, keys)
-        return _estimate(opened, plan, keys, target_bytes)
+        return _estimate(opened, plan, keys)
     return carry_out(opened, plan, keys, writer, run)
 
 
@@ -145,7 +145,7 @@ def carry_out(
     table: Table, plan: planning.Plan, keys: Keys | None, writer: Writer, run: Runner
 ) -> OptimizeResult:
     """Rewrites the plan's groups, and commits them and any new keys together."""
-    estimate = _estimate(table, plan, keys, writer.target_file_bytes)
+    estimate = _estimate(table, plan, keys)
     if not plan.groups and not estimate.keys_changed:
         return estimate
     change = Change(removed=plan.files, properties=keys.properties if keys else {})
@@ -167,16 +167,14 @@ def carry_out(
     )
 
 
-def _estimate(
-    table: Table, plan: planning.Plan, keys: Keys | None, target_bytes: int
-) -> OptimizeResult:
-    sizes = [sum(file.size_bytes for file in group) for group in plan.groups]
+def _estimate(table: Table, plan: planning.Plan, keys: Keys | None) -> OptimizeResult:
+    size_bytes = sum(file.size_bytes for file in plan.files)
     return OptimizeResult(
         files_removed=len(plan.files),
-        files_added=sum(max(round(size / target_bytes), 1) for size in sizes),
+        files_added=plan.output_file_count,
         rows_rewritten=planning.live_row_count(plan.files),
-        bytes_removed=sum(sizes),
-        bytes_added=sum(sizes),
+        bytes_removed=size_bytes,
+        bytes_added=size_bytes,
         bytes_deferred=plan.deferred_bytes,
         by=tuple(keys.spec.columns) if keys else (),
         order=keys.spec.order if keys else None,

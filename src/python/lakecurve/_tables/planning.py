@@ -13,6 +13,7 @@ from lakecurve._tables.table import DataFile, Table
 @dataclass(frozen=True)
 class Plan:
     groups: list[list[DataFile]]
+    output_file_count: int
     deferred_bytes: int
 
     @property
@@ -69,7 +70,7 @@ def plan(
         purge=purge,
     )
     groups = [[oldest_first[i] for i in group.files] for group in planned.groups]
-    return Plan(groups, planned.deferred_bytes)
+    return Plan(groups, sum(group.file_count for group in planned.groups), planned.deferred_bytes)
 
 
 def _describe(file: DataFile, settings: str | None) -> _native.PlanFile:

@@ -6,8 +6,6 @@ when another writer adds a file again; a name lasts as long as its file, in both
     lakecurve-<clustering>-<settings>-<sequence>-<target bytes>-<job>-<attempt>-00000.parquet
 """
 
-import hashlib
-import json
 import re
 import secrets
 from dataclasses import dataclass
@@ -25,10 +23,6 @@ class Run:
     sequence: int  #: Higher than that of any run that was in the table when it was planned.
     target_file_bytes: int
     id: str
-
-
-def fingerprint(facts: object, digits: int) -> str:
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:digits]
 
 
 def run_of(location: str) -> Run | None:
