@@ -93,21 +93,21 @@ absl::StatusOr<std::vector<uint64_t>> ByteStarts(const Edges& edges,
   return Starts(edges, sizes);
 }
 
-absl::Status LocateRows(const EdgeIndex& index, Batch batch, RowIds row_ids, Scratch& scratch,
+absl::Status LocateRows(const EdgeIndex& index, Batch batch, RowIds row_ids, KeySource keys,
                         std::span<uint32_t> ranges) {
   LAKECURVE_RETURN_IF_ERROR(CheckOneARow(batch, ranges.size(), "ranges"));
-  return index.Locate(batch, row_ids, scratch, [&](size_t begin, std::span<const uint32_t> found) {
+  return index.Locate(batch, row_ids, keys, [&](size_t begin, std::span<const uint32_t> found) {
     std::ranges::copy(found, &ranges[begin]);
   });
 }
 
-absl::Status AssignRows(const CutsState& cuts, Batch batch, RowIds row_ids, Scratch& scratch,
+absl::Status AssignRows(const CutsState& cuts, Batch batch, RowIds row_ids, KeySource keys,
                         std::span<uint32_t> files, std::span<uint32_t> row_groups) {
   LAKECURVE_RETURN_IF_ERROR(CheckOneARow(batch, files.size(), "file ids"));
   if (!row_groups.empty()) {
     LAKECURVE_RETURN_IF_ERROR(CheckOneARow(batch, row_groups.size(), "row-group ids"));
   }
-  return cuts.index.Locate(batch, row_ids, scratch,
+  return cuts.index.Locate(batch, row_ids, keys,
                            [&](size_t begin, std::span<const uint32_t> found) {
                              for (size_t i = 0; i < found.size(); ++i)
                                files[begin + i] = cuts.files[found[i]];
@@ -147,20 +147,20 @@ const Key& Edges::key() const { return state_->index.key(); }
 
 size_t Edges::range_count() const { return state_->ranges.size(); }
 
-absl::Status Edges::Locate(Batch batch, uint64_t first_row_id, Scratch& scratch,
+absl::Status Edges::Locate(Batch batch, uint64_t first_row_id, KeySource keys,
                            std::span<uint32_t> ranges) const {
-  return LocateRows(state_->index, batch, first_row_id, scratch, ranges);
+  return LocateRows(state_->index, batch, first_row_id, keys, ranges);
 }
 
-absl::Status Edges::Locate(Batch batch, std::span<const uint64_t> row_ids, Scratch& scratch,
+absl::Status Edges::Locate(Batch batch, std::span<const uint64_t> row_ids, KeySource keys,
                            std::span<uint32_t> ranges) const {
-  return LocateRows(state_->index, batch, row_ids, scratch, ranges);
+  return LocateRows(state_->index, batch, row_ids, keys, ranges);
 }
 
-absl::Status Edges::Count(Batch batch, uint64_t first_row_id, Scratch& scratch,
+absl::Status Edges::Count(Batch batch, uint64_t first_row_id, KeySource keys,
                           std::span<uint64_t> counts) const {
   LAKECURVE_RETURN_IF_ERROR(CheckOneARange(*this, counts.size()));
-  return state_->index.Locate(batch, first_row_id, scratch,
+  return state_->index.Locate(batch, first_row_id, keys,
                               [counts](size_t, std::span<const uint32_t> found) {
                                 for (const uint32_t range : found) ++counts[range];
                               });
@@ -213,14 +213,14 @@ const Key& Cuts::key() const { return state_->index.key(); }
 
 const CutPositions& Cuts::positions() const { return state_->positions; }
 
-absl::Status Cuts::Assign(Batch batch, uint64_t first_row_id, Scratch& scratch,
+absl::Status Cuts::Assign(Batch batch, uint64_t first_row_id, KeySource keys,
                           std::span<uint32_t> files, std::span<uint32_t> row_groups) const {
-  return AssignRows(*state_, batch, first_row_id, scratch, files, row_groups);
+  return AssignRows(*state_, batch, first_row_id, keys, files, row_groups);
 }
 
-absl::Status Cuts::Assign(Batch batch, std::span<const uint64_t> row_ids, Scratch& scratch,
+absl::Status Cuts::Assign(Batch batch, std::span<const uint64_t> row_ids, KeySource keys,
                           std::span<uint32_t> files, std::span<uint32_t> row_groups) const {
-  return AssignRows(*state_, batch, row_ids, scratch, files, row_groups);
+  return AssignRows(*state_, batch, row_ids, keys, files, row_groups);
 }
 
 std::string Cuts::Serialize() const {

@@ -6,18 +6,15 @@
 #include <string>
 #include <utility>
 
-#include "absl/container/fixed_array.h"
 #include "base/status.h"
 #include "column/block.h"
 #include "key/model.h"
+#include "layout/block_keys.h"
 
 namespace lakecurve::internal {
 namespace {
 
 constexpr uint32_t kNoTail = UINT32_MAX;
-constexpr size_t kStackKeyBytes = 16 << 10;
-
-bool IsWide(const Key& key) { return key.key_bits() > 64; }
 
 // The types in which the parts of a tail are stored.
 std::vector<Type> TailTypes(const Key& key) {
@@ -69,25 +66,31 @@ Edge Edge::Before(const SortedRows& rows, size_t position, std::span<const uint6
 }
 
 EdgeIndex::EdgeIndex(Key key, std::vector<Edge> edges)
-    : heads_{0}, first_tied_{kNoTail}, key_(std::move(key)), edges_(std::move(edges)) {
+    : ranges_by_index_{0, 0},
+      heads_{0},
+      first_tied_{kNoTail},
+      key_(std::move(key)),
+      edges_(std::move(edges)) {
+  std::vector<Value> distinct;
   for (uint32_t i = 0; i < edges_.size(); ++i) {
     const Edge& edge = edges_[i];
+    if (i == 0 || heads_.back() != edge.head) {
+      distinct.push_back(Value::Ordinal(edge.head));
+      ranges_by_index_.emplace_back();
+    }
+    ranges_by_index_.back() = i + 1;
     const bool continues_ties = first_tied_.back() != kNoTail && heads_.back() == edge.head;
     first_tied_.push_back(edge.tail.empty() ? kNoTail : continues_ties ? first_tied_.back() : i);
     heads_.push_back(edge.head);
   }
+  distinct_heads_ = BoundarySearch(Type::kUint64, distinct);
 }
 
-// A binary search in which all rows take each step together, so that their loads overlap.
+// Passes every edge whose head is at or below the row's.
 void EdgeIndex::SearchHeads(std::span<const uint64_t> heads, std::span<uint32_t> ranges) const {
-  std::ranges::fill(ranges, 0);
-  const uint64_t* const sorted = heads_.data();
-  for (auto size = static_cast<uint32_t>(heads_.size()); size > 1; size -= size / 2) {
-    const uint32_t half = size / 2;
-    for (size_t i = 0; i < ranges.size(); ++i) {
-      ranges[i] += half & -static_cast<uint32_t>(sorted[ranges[i] + half] <= heads[i]);
-    }
-  }
+  Block block;
+  IndexColumn(distinct_heads_, ColumnView::Of(heads), block, ranges.data());
+  for (uint32_t& range : ranges) range = ranges_by_index_[range];
 }
 
 // Moves back the rows that share their head with edges that have tails, a part of the tail at a
@@ -127,47 +130,29 @@ void EdgeIndex::SearchTails(std::span<const uint64_t> heads, Batch tail,
   }
 }
 
-absl::Status EdgeIndex::Locate(Batch batch, RowIds row_ids, Scratch& scratch, Visitor visit) const {
+absl::Status EdgeIndex::Locate(Batch batch, RowIds row_ids, KeySource keys, Visitor visit) const {
   LAKECURVE_ASSIGN_OR_RETURN(const size_t row_count, RowCount(batch));
-  if (batch.size() != key_.spec().columns.size()) {
-    return Invalid("the key has ", key_.spec().columns.size(), " columns, but the batch has ",
-                   batch.size());
-  }
+  LAKECURVE_RETURN_IF_ERROR(BlockKeys::Check(key_, keys, batch));
   const auto* const listed_ids = std::get_if<std::span<const uint64_t>>(&row_ids);
   if (listed_ids != nullptr) LAKECURVE_RETURN_IF_ERROR(CheckRowIds(*listed_ids, row_count));
-  const size_t wide_bytes = IsWide(key_) ? key_.key_bytes() : 0;
-  const size_t block_rows = std::clamp<size_t>(kStackKeyBytes / (wide_bytes + 1), 1, kBlockRows);
-  absl::FixedArray<uint8_t, kStackKeyBytes> wide_keys(block_rows * wide_bytes);
-  std::array<std::string_view, kBlockRows> wide_views;
-  std::array<uint64_t, kBlockRows> heads;
+  BlockKeys block_keys(key_, keys);
   std::array<uint64_t, kBlockRows> counted_ids;
   std::array<uint32_t, kBlockRows> ranges;
   std::array<ColumnView, kMaxKeyColumns + 2> parts;  // The wide key, the columns and the row ids.
+  const Batch tail = Batch(parts.data(), batch.size() + 2).subspan(IsWide(key_) ? 0 : 1);
 
-  for (size_t begin = 0; begin < row_count; begin += block_rows) {
-    const size_t size = std::min(block_rows, row_count - begin);
+  for (size_t begin = 0; begin < row_count; begin += block_keys.max_rows()) {
+    const size_t size = std::min(block_keys.max_rows(), row_count - begin);
     for (size_t c = 0; c < batch.size(); ++c) parts[c + 1] = batch[c].Slice(begin, size);
     if (const auto* const first_id = std::get_if<uint64_t>(&row_ids)) {
       std::iota(counted_ids.begin(), counted_ids.begin() + size, *first_id + begin);
     }
     const uint64_t* const ids = listed_ids != nullptr ? &(*listed_ids)[begin] : counted_ids.data();
     parts[batch.size() + 1] = ColumnView::Fixed(Type::kUint64, ids, size);
-    const Batch columns(&parts[1], batch.size());
-    Batch tail(parts.data(), batch.size() + 2);
-    if (wide_bytes == 0) {
-      LAKECURVE_RETURN_IF_ERROR(key_.Compute(columns, scratch, {heads.data(), size}));
-      tail = tail.subspan(1);
-    } else {
-      LAKECURVE_RETURN_IF_ERROR(
-          key_.ComputeBytes(columns, scratch, {wide_keys.data(), size * wide_bytes}));
-      for (size_t i = 0; i < size; ++i) {
-        wide_views[i] = {reinterpret_cast<const char*>(&wide_keys[i * wide_bytes]), wide_bytes};
-        heads[i] = LoadBigEndian64(wide_views[i].data());
-      }
-      parts[0] = ColumnView::Of(wide_views).Slice(0, size);
-    }
-    SearchHeads(heads, {ranges.data(), size});
-    SearchTails(heads, tail, {ranges.data(), size});
+    LAKECURVE_RETURN_IF_ERROR(block_keys.Read(begin, {&parts[1], batch.size()}));
+    parts[0] = block_keys.wide_keys();
+    SearchHeads(block_keys.heads(), {ranges.data(), size});
+    SearchTails(block_keys.heads(), tail, {ranges.data(), size});
     visit(begin, {ranges.data(), size});
   }
   return absl::OkStatus();

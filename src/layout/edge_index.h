@@ -16,7 +16,9 @@
 #include "base/bytes.h"
 #include "column/value.h"
 #include "lakecurve/key/key.h"
+#include "lakecurve/layout/cuts.h"
 #include "layout/sorted_rows.h"
+#include "rank/boundary_search.h"
 
 namespace lakecurve::internal {
 
@@ -51,7 +53,7 @@ class EdgeIndex {
   // Calls visit(first row, ranges) for each block of rows. A row's range is the number of edges
   // before it.
   using Visitor = absl::FunctionRef<void(size_t, std::span<const uint32_t>)>;
-  absl::Status Locate(Batch batch, RowIds row_ids, Scratch& scratch, Visitor visit) const;
+  absl::Status Locate(Batch batch, RowIds row_ids, KeySource keys, Visitor visit) const;
 
   void Write(ByteWriter& out) const;
   static absl::StatusOr<EdgeIndex> Read(ByteReader& in);
@@ -59,6 +61,9 @@ class EdgeIndex {
  private:
   void SearchHeads(std::span<const uint64_t> heads, std::span<uint32_t> ranges) const;
   void SearchTails(std::span<const uint64_t> heads, Batch tail, std::span<uint32_t> ranges) const;
+
+  BoundarySearch distinct_heads_;
+  std::vector<uint32_t> ranges_by_index_;  // The edges up to each boundary index of those.
 
   // Both have an entry for each range, that of the edge before it. Range 0 has a head of 0.
   std::vector<uint64_t> heads_;

@@ -85,6 +85,21 @@ TEST(CutsTest, RangesFilesAndRowGroupsAreRunsOfTheSortedTable) {
 
     EXPECT_EQ(Must(ChooseCutPositions(edges, counts, options)).file_ends.size(),
               std::min<size_t>(options.file_count, row_count));
+
+    // Keys that are computed beforehand change nothing.
+    const Key& key = edges.key();
+    const bool is_wide = key.key_bits() > 64;
+    std::vector<uint64_t> words(row_count);
+    std::vector<uint8_t> bytes(row_count * key.key_bytes());
+    ASSERT_OK(is_wide ? key.ComputeBytes(batch, scratch, bytes)
+                      : key.Compute(batch, scratch, words));
+    const KeySource keys = is_wide ? KeySource(bytes) : KeySource(words);
+    Ends recounted(counts.size());
+    ASSERT_OK(edges.Count(batch, kFirstRowId, keys, recounted));
+    EXPECT_EQ(recounted, counts);
+    std::vector<uint32_t> reassigned(row_count);
+    ASSERT_OK(cuts.Assign(batch, kFirstRowId, keys, reassigned));
+    EXPECT_EQ(reassigned, files);
   }
 }
 
@@ -165,6 +180,23 @@ TEST(CutsTest, RefusesSpansOfTheWrongLength) {
   EXPECT_TRUE(FailsWith(edges.Count(batch, 0, scratch, three), "3 counts for 10 ranges"));
   EXPECT_TRUE(FailsWith(Cuts::Choose(edges, three, {}), "3 counts for 10 ranges"));
   EXPECT_TRUE(FailsWith(Cuts::Choose(edges, Ends(10, UINT64_MAX), {}), "add up to more"));
+}
+
+TEST(CutsTest, RefusesGivenKeysThatDoNotFit) {
+  const Columns columns = UniformColumns(100, {50, 50, 50});
+  const std::vector<ColumnView> batch = ViewsOf(columns);
+  KeySpec spec = SpecFor(columns);
+  const Edges narrow = SampleAndCount(columns, spec, {}, 10).edges;
+  spec.bits = 32;
+  const Edges wide = SampleAndCount(columns, spec, {}, 10).edges;
+  std::vector<uint32_t> ranges(100);
+  EXPECT_TRUE(FailsWith(narrow.Locate(batch, 0, Ends(99), ranges), "99 keys for 100 rows"));
+  EXPECT_TRUE(FailsWith(wide.Locate(batch, 0, Ends(100), ranges), "output of ComputeBytes"));
+  const std::vector<uint8_t> bytes(800);
+  EXPECT_TRUE(FailsWith(narrow.Locate(batch, 0, bytes, ranges), "output of Compute"));
+  EXPECT_TRUE(FailsWith(wide.Locate(batch, 0, bytes, ranges), "800 bytes for 100 keys of 12"));
+  const std::vector strings(3, ColumnView::Nulls(Type::kString, 100));
+  EXPECT_TRUE(FailsWith(narrow.Locate(strings, 0, Ends(100), ranges), "the data is string"));
 }
 
 TEST(CutsTest, DamagedBytesFailOrStayInRange) {

@@ -21,12 +21,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <memory_resource>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -41,6 +43,12 @@ namespace internal {
 struct EdgesState;
 struct CutsState;
 }  // namespace internal
+
+// Where a pass gets its rows' keys. Given a Scratch, it computes them. A host that has them already
+// saves that work by giving them instead: from Key::Compute, or from Key::ComputeBytes if they have
+// over 64 bits. The batch is needed either way, for rows whose key equals an edge's.
+using KeySource = std::variant<std::reference_wrapper<Scratch>, std::span<const uint64_t>,
+                               std::span<const uint8_t>>;
 
 // Places where a file might end. They split the sorted table into ranges of similar size, numbered
 // in order. An edge is a key and, where that is not enough, real values and a row id, so ranges
@@ -59,15 +67,15 @@ class LAKECURVE_EXPORT Edges {
 
   // Writes each row's range. The rows have the ids first_row_id, first_row_id + 1, and so on.
   // Allocates only for keys of over 16 KB.
-  absl::Status Locate(Batch batch, uint64_t first_row_id, Scratch& scratch,
+  absl::Status Locate(Batch batch, uint64_t first_row_id, KeySource keys,
                       std::span<uint32_t> ranges) const;
   // The same with one id a row, for hosts whose rows have no fixed order.
-  absl::Status Locate(Batch batch, std::span<const uint64_t> row_ids, Scratch& scratch,
+  absl::Status Locate(Batch batch, std::span<const uint64_t> row_ids, KeySource keys,
                       std::span<uint32_t> ranges) const;
 
   // Adds each row to its range's entry of `counts`. Give each thread or worker its own counts, and
   // merge them by adding.
-  absl::Status Count(Batch batch, uint64_t first_row_id, Scratch& scratch,
+  absl::Status Count(Batch batch, uint64_t first_row_id, KeySource keys,
                      std::span<uint64_t> counts) const;
 
   // For sending to workers. The bytes include the key, and hold real values.
@@ -105,9 +113,9 @@ class LAKECURVE_EXPORT Cuts {
 
   // Writes each row's file and, unless `row_groups` is empty, its row group. Both are numbered from
   // 0 across the table. Ids and allocation are as for Edges::Locate.
-  absl::Status Assign(Batch batch, uint64_t first_row_id, Scratch& scratch,
-                      std::span<uint32_t> files, std::span<uint32_t> row_groups = {}) const;
-  absl::Status Assign(Batch batch, std::span<const uint64_t> row_ids, Scratch& scratch,
+  absl::Status Assign(Batch batch, uint64_t first_row_id, KeySource keys, std::span<uint32_t> files,
+                      std::span<uint32_t> row_groups = {}) const;
+  absl::Status Assign(Batch batch, std::span<const uint64_t> row_ids, KeySource keys,
                       std::span<uint32_t> files, std::span<uint32_t> row_groups = {}) const;
 
   // For sending to workers. The bytes include the key, and hold real values.
