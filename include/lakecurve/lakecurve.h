@@ -20,6 +20,7 @@
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/column/name.h"
+#include "lakecurve/column/scalar.h"
 #include "lakecurve/column/type.h"
 #include "lakecurve/column/view.h"
 #include "lakecurve/curve/batch.h"

@@ -1,2 +1,3 @@
 target_sources(lakecurve_core PRIVATE
-  arrow.cc arrow_format.cc block.cc column.cc name.cc ordinal.cc type.cc value.cc value_text.cc)
+  arrow.cc arrow_format.cc block.cc column.cc name.cc ordinal.cc scalar.cc type.cc value.cc
+  value_text.cc view.cc)

@@ -249,6 +249,10 @@ void Block::ReadSlices(const ColumnStorage& storage) {
         const auto text = Load<std::string_view>(from.values, slot);
         return text.empty() ? "" : text;  // Never a null pointer, which memcmp forbids.
       });
+    case ColumnStorage::kStrings:
+      return GatherSlices(storage, [](Storage from, size_t slot) {
+        return std::string_view(static_cast<const std::string*>(from.values)[slot]);
+      });
   }
 }
 

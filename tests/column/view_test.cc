@@ -2,6 +2,7 @@
 
 #include "lakecurve/column/view.h"
 
+#include <array>
 #include <cstring>
 #include <numeric>
 #include <string>
@@ -59,6 +60,36 @@ TEST(ColumnView, ReadsUnalignedNumbers) {
               ElementsAre("-1", "9223372036854775807"));
 }
 
+template <typename Values>
+constexpr bool kCanView =
+    requires(Values&& values) { ColumnView::Of(std::forward<Values>(values)).size(); };
+static_assert(kCanView<std::vector<std::string>&> && kCanView<std::span<const std::string>>);
+static_assert(!kCanView<std::vector<std::string>>);
+
+TEST(ColumnView, TakesATypeThatItsElementsCanStandFor) {
+  const auto text = [](const auto& element, Type type) {
+    const absl::StatusOr<ColumnView> view = ColumnView::Of(std::span(&element, 1), type);
+    return view.ok() ? view->At(0).ToString() : std::string(view.status().message());
+  };
+  EXPECT_EQ(text(int32_t{19783}, Type::kDate32), "2024-03-01");
+  EXPECT_EQ(text(int64_t{60}, Type::Timestamp(TimeUnit::kSecond, true)), "1970-01-01 00:01:00");
+  EXPECT_EQ(text(int32_t{-1250}, Type::Decimal(30, 2)), "-12.50");
+  EXPECT_EQ(text(absl::int128(-1250), Type::Decimal(9, 2)), "-12.50");
+  EXPECT_EQ(text(uint16_t{0x3c00}, Type::kFloat16), "1");
+  EXPECT_EQ(text(std::string("ab"), Type::kBinary), "6162");
+  EXPECT_EQ(text(std::array<uint8_t, 3>{1, 2, 3}, Type::FixedBinary(3)), "010203");
+
+  using testing::HasSubstr;
+  EXPECT_EQ(text(int64_t{1}, Type::kDate32),
+            "elements of int64 cannot be viewed as date32, which takes 4-byte signed integers");
+  EXPECT_THAT(text(1.0, Type::kTimestamp), HasSubstr("8-byte signed integers"));
+  EXPECT_THAT(text(int64_t{1}, Type::kFloat64), HasSubstr("8-byte floats"));
+  EXPECT_THAT(text(uint32_t{1}, Type::Decimal(9, 2)), HasSubstr("takes signed integers"));
+  EXPECT_THAT(text(std::string("ab"), Type::kUuid), HasSubstr("16-byte arrays"));
+  EXPECT_THAT(text(1, Type::kString), HasSubstr("std::string"));
+  EXPECT_THAT(text(1, Type::kDecimal), HasSubstr("precision"));
+}
+
 TEST(ColumnView, ReadsBoolsAsBitsOrBytes) {
   const uint8_t bytes[] = {0b110, 0, 255};
   EXPECT_THAT(Texts(ColumnView::Bits(bytes, 4).Slice(1, 3)), ElementsAre("true", "true", "false"));
@@ -84,6 +115,7 @@ TEST(ColumnView, ReadsStringsInEveryLayoutAndNeverFollowsANull) {
   const int32_t offsets32[] = {0, 12, 25, 25, 25};
   const int64_t offsets64[] = {0, 12, 25, 25, 25};
   const std::string_view views[] = {"twelve bytes", "thirteen byte", "hidden", {}};
+  const std::vector<std::string> strings(std::begin(views), std::end(views));
 
   // Row 2 is null and holds rubbish. Row 3 is empty.
   const auto sixteen_byte_views = [&](uint64_t where_long_string_is) {
@@ -101,7 +133,7 @@ TEST(ColumnView, ReadsStringsInEveryLayoutAndNeverFollowsANull) {
   for (const ColumnView& view :
        {ColumnView::Offsets(Type::kString, offsets32, bytes.data(), 4),
         ColumnView::Offsets(Type::kString, offsets64, bytes.data(), 4), ColumnView::Of(views),
-        ColumnView::ArrowViews(Type::kString, arrow.data(), buffers, 4),
+        ColumnView::Of(strings), ColumnView::ArrowViews(Type::kString, arrow.data(), buffers, 4),
         ColumnView::PointerViews(Type::kString, pointers.data(), 4)}) {
     EXPECT_THAT(Texts(view.WithValidity(&validity)),
                 ElementsAre("twelve bytes", "thirteen byte", "NULL", ""));

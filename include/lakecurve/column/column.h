@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lakecurve/base/export.h"
+#include "lakecurve/column/scalar.h"
 #include "lakecurve/column/type.h"
 #include "lakecurve/column/view.h"
 
@@ -30,6 +31,9 @@ class LAKECURVE_EXPORT Column {
 
   // Valid until the column is appended to or destroyed. Moving the column keeps it valid.
   ColumnView view() const;
+
+  // A copy of one row's value. REQUIRES: row < size().
+  Scalar At(size_t row) const { return view().At(row); }
 
   Type type() const { return type_; }
   size_t size() const { return size_; }

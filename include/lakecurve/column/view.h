@@ -10,12 +10,15 @@
 #include <iterator>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
+#include "lakecurve/column/scalar.h"
 #include "lakecurve/column/type.h"
 
 namespace lakecurve {
@@ -32,6 +35,7 @@ struct ColumnStorage {
     kArrowViews,
     kPointerViews,
     kStringViews,
+    kStrings,
   };
 
   // The validity of an enclosing struct. Slot s is at its bit s + shift.
@@ -66,20 +70,37 @@ class ColumnAccess;
 //   ColumnView b = ColumnView::Fixed(Type::kDate32, days, n).WithValidity(bitmap).Select(rows);
 //
 // Set nulls first, then slice or select.
-class ColumnView {
+class LAKECURVE_EXPORT ColumnView {
  public:
   ColumnView() = default;
 
-  // A vector, array or span of integers, floats, bools or std::string_view.
+  // A vector, array or span of integers, floats, bools, std::string or std::string_view.
   template <typename Range>
   static ColumnView Of(const Range& values) {
     using T = std::remove_cvref_t<decltype(*std::data(values))>;
-    if constexpr (std::is_same_v<T, std::string_view>) {
-      return {Type::kString, Storage::kStringViews, std::data(values), std::size(values)};
-    } else {
-      return Fixed(TypeOf<T>(), std::data(values), std::size(values));
-    }
+    static_assert(kIsNumber<T> || kIsString<T>, "pass a Type too");
+    return OfElements(std::data(values), std::size(values));
   }
+
+  // The same, for a type that C++ has no name for. Fails if the elements are not these:
+  //
+  //   date32, time in s or ms                        int32_t
+  //   date64, timestamp, duration, time in us or ns  int64_t
+  //   decimal, unscaled: 1250 for 12.50              signed integers of 2, 4, 8, 16 or 32 bytes
+  //   float16                                        uint16_t
+  //   binary                                         std::string or std::string_view
+  //   UUID, fixed binary                             std::array<uint8_t, N>
+  //
+  // A struct that holds only such an element, as an engine's date or 128-bit integer does, will do.
+  template <typename Range>
+  static absl::StatusOr<ColumnView> Of(const Range& values, Type type) {
+    return OfElements(std::data(values), std::size(values)).Retyped(type);
+  }
+
+  // The view would outlive a temporary vector. Give the vector a name.
+  static void Of(const std::vector<std::string>&& values) = delete;
+  template <typename T>
+  static void Of(const std::vector<T>&& values, Type type) = delete;
 
   // Little-endian values of type.byte_width() bytes each. A bool is true unless its byte is zero.
   // REQUIRES: the type is not string or binary.
@@ -183,6 +204,9 @@ class ColumnView {
     return view;
   }
 
+  // A copy of one row's value. REQUIRES: row < size().
+  Scalar At(size_t row) const;
+
   Type type() const { return type_; }
   size_t size() const { return storage_.size; }
 
@@ -195,8 +219,29 @@ class ColumnView {
       : type_(type), storage_{.kind = kind, .values = values, .bytes = bytes, .size = row_count} {}
 
   template <typename T>
+  static constexpr bool kIsNumber = std::is_arithmetic_v<T> && sizeof(T) <= 8;
+  template <typename T>
+  static constexpr bool kIsString =
+      std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>;
+
+  template <typename T>
+  static ColumnView OfElements(const T* values, size_t row_count) {
+    if constexpr (kIsString<T>) {
+      const auto kind = std::is_same_v<T, std::string> ? Storage::kStrings : Storage::kStringViews;
+      return {Type::kString, kind, values, row_count};
+    } else {
+      static_assert(kIsNumber<T> || (std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> &&
+                                     !std::is_floating_point_v<T>),
+                    "an element must be a number, a string or plain bytes");
+      return Fixed(TypeOf<T>(), values, row_count);
+    }
+  }
+
+  absl::StatusOr<ColumnView> Retyped(Type type) const;
+
+  template <typename T>
   static constexpr Type TypeOf() {
-    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "use a factory that takes a Type");
+    if (!kIsNumber<T>) return Type::FixedBinary(sizeof(T));
     if (std::is_same_v<T, bool>) return Type::kBool;
     if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Type::kFloat32 : Type::kFloat64;
     const Type::Id narrowest = std::is_signed_v<T> ? Type::kInt8 : Type::kUint8;
