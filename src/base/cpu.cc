@@ -63,14 +63,31 @@ CpuTarget ChooseTarget() {
   return best;
 }
 
-std::atomic<CpuTarget>& Active() {
-  static std::atomic<CpuTarget> active(ChooseTarget());
-  return active;
+// AMD's before Zen 3 take hundreds of cycles over it.
+bool HasFastPdep([[maybe_unused]] CpuTarget target) {
+#if defined(__x86_64__)
+  return target >= CpuTarget::kAvx2 && !__builtin_cpu_is("amdfam15h") &&
+         !__builtin_cpu_is("amdfam17h");
+#else
+  return false;
+#endif
+}
+
+void Activate(CpuTarget target) {
+  active_target = static_cast<int>(target);
+  has_fast_pdep = HasFastPdep(target);
 }
 
 }  // namespace
 
-CpuTarget ActiveCpuTarget() { return Active().load(std::memory_order_relaxed); }
+constinit std::atomic<int> active_target = -1;
+bool has_fast_pdep = HasFastPdep(ChooseTarget());
+
+CpuTarget ActivateBestTarget() {
+  const CpuTarget target = ChooseTarget();
+  active_target = static_cast<int>(target);
+  return target;
+}
 
 std::vector<CpuTarget> SupportedCpuTargets() {
   std::vector<CpuTarget> targets;
@@ -99,11 +116,12 @@ absl::StatusOr<CpuTarget> ParseCpuCap(std::string_view setting) {
   return Invalid("LAKECURVE_CPU is \"", setting, "\"; use scalar, neon, avx2 or avx512");
 }
 
-ScopedCpuTarget::ScopedCpuTarget(CpuTarget target) : previous_(Active().exchange(target)) {
+ScopedCpuTarget::ScopedCpuTarget(CpuTarget target) : previous_(ActiveCpuTarget()) {
   assert(IsSupported(target));
+  Activate(target);
 }
 
-ScopedCpuTarget::~ScopedCpuTarget() { Active().store(previous_); }
+ScopedCpuTarget::~ScopedCpuTarget() { Activate(previous_); }
 
 }  // namespace internal
 

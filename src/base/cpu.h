@@ -4,6 +4,7 @@
 #ifndef LAKECURVE_SRC_BASE_CPU_H_
 #define LAKECURVE_SRC_BASE_CPU_H_
 
+#include <atomic>
 #include <string_view>
 #include <vector>
 
@@ -21,8 +22,14 @@ enum class CpuTarget {
   kAvx512,  // F, BW, DQ, VL, VBMI and GFNI: Ice Lake, Zen 4 and later.
 };
 
-// The target that kernels should use now. Cheap enough to ask once a batch.
-LAKECURVE_EXPORT CpuTarget ActiveCpuTarget();
+LAKECURVE_EXPORT extern std::atomic<int> active_target;  // Negative until the first use.
+LAKECURVE_EXPORT CpuTarget ActivateBestTarget();
+
+// The target that kernels should use now.
+inline CpuTarget ActiveCpuTarget() {
+  const int target = active_target.load(std::memory_order_relaxed);
+  return target < 0 ? ActivateBestTarget() : static_cast<CpuTarget>(target);
+}
 
 // Every target that this machine can run, slowest first, whatever LAKECURVE_CPU says.
 LAKECURVE_EXPORT std::vector<CpuTarget> SupportedCpuTargets();

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cassert>
 #include <cstring>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -29,13 +30,16 @@ constexpr auto kNullBytes = [] {
   return table;
 }();
 
-template <typename Offset>
-constexpr auto kSliceByOffsets = [](const ColumnStorage& storage, size_t slot) -> std::string_view {
-  const auto begin = Load<Offset>(storage.values, slot);
-  const auto end = Load<Offset>(storage.values, slot + 1);
-  if (storage.bytes == nullptr) return "";  // Arrow needs no buffer for empty strings.
-  return {static_cast<const char*>(storage.bytes) + begin, static_cast<size_t>(end - begin)};
-};
+// Returns use(size), as a constant if it is a common size of a value.
+template <size_t kSize = 1, typename Use>
+auto WithSize(size_t size, Use use) {
+  if (size == kSize) return use(std::integral_constant<size_t, kSize>());
+  if constexpr (kSize < Block::kMaxFixedBytes) {
+    return WithSize<2 * kSize>(size, use);
+  } else {
+    return use(size);
+  }
+}
 
 constexpr auto kSliceByView = [](const ColumnStorage& storage, size_t slot) -> std::string_view {
   const char* view = static_cast<const char*>(storage.values) + slot * kViewBytes;
@@ -50,13 +54,50 @@ constexpr auto kSliceByView = [](const ColumnStorage& storage, size_t slot) -> s
 
 void Block::Read(const ColumnView& rows) {
   const Type type = rows.type();
-  const ColumnStorage& storage = Locate(ColumnAccess::storage(rows));
-  if (HasOrdinals(type)) return ReadOrdinals(type, storage);
-  ReadSlices(storage);
-  if (type.id() == Type::kDecimal) MakeDecimalsComparable(type.byte_width());
+  if (HasOrdinals(type)) return ReadOrdinals(type, Locate(ColumnAccess::storage(rows)));
+  if (type.id() == Type::kDecimal) return ReadLongDecimals(rows);
+  ReadRaw(rows);
 }
 
 void Block::ReadRaw(const ColumnView& rows) { ReadSlices(Locate(ColumnAccess::storage(rows))); }
+
+const char* Block::ReadFixed(const ColumnView& rows) {
+  const ColumnStorage& storage = Locate(ColumnAccess::storage(rows));
+  const size_t width = rows.type().byte_width();
+  const char* const values = static_cast<const char*>(storage.values);
+  if (storage.kind == ColumnStorage::kAllNull) {
+    std::memset(fixed_, 0, size_ * width);
+  } else if (storage.kind == ColumnStorage::kBits) {
+    for (size_t i = 0; i < size_; ++i) fixed_[i] = BitAt(values, dense_ ? storage.offset + i : slots_[i]);
+  } else if (std::cmp_not_equal(storage.value_bytes, width)) {
+    ResizeDecimals(storage, width);
+  } else if (dense_) {
+    return values + storage.offset * width;
+  } else {
+    WithSize(width, [&, size = size_](auto bytes) {
+      for (size_t i = 0; i < size; ++i) std::memcpy(fixed_ + i * bytes, values + slots_[i] * bytes, bytes);
+    });
+  }
+  return fixed_;
+}
+
+void Block::ResizeDecimals(const ColumnStorage& storage, size_t width) {
+  if (storage.value_bytes <= 8 || width == 8) {
+    ReadIntegers(/*is_signed=*/true, storage);
+    WithSize<8>(width, [&, size = size_](auto bytes) {
+      for (size_t i = 0; i < size; ++i) {
+        const int64_t value = OrdinalToSigned(ordinals_[i]);
+        const int64_t words[] = {value, value >> 63, value >> 63, value >> 63};
+        std::memcpy(fixed_ + i * bytes, words, std::min<size_t>(bytes, sizeof(words)));
+      }
+    });
+    return;
+  }
+  ReadSlices(storage);
+  for (size_t i = 0; i < size_; ++i) {
+    if (!is_null(i)) ResizeInteger(bytes_.views[i], width, fixed_ + i * width);
+  }
+}
 
 // Finds each row's slot and whether it is null. Returns the storage that the slots are in. If that
 // is not kAllNull, a null row's slot is still safe to load a fixed-width value from.
@@ -65,6 +106,7 @@ const ColumnStorage& Block::Locate(const ColumnStorage& storage) {
   assert(storage.size <= kBlockRows);
   size_ = storage.size;
   has_nulls_ = false;
+  buffer_ = {};
   dense_ = storage.selection == nullptr;
   const ColumnStorage* entries = storage.dictionary;
   if (size_ == 0) return kNothing;
@@ -150,7 +192,9 @@ void Block::Gather(const ColumnStorage& storage, Reader read) {
   const size_t size = size_;
   const size_t first = storage.offset;
   if (dense_) {
-    for (size_t i = 0; i < size; ++i) ordinals_[i] = read(values, first + i);
+    Vectorized([=, out = &ordinals_[0]] {
+      for (size_t i = 0; i < size; ++i) out[i] = read(values, first + i);
+    });
   } else {
     for (size_t i = 0; i < size; ++i) ordinals_[i] = read(values, slots_[i]);
   }
@@ -202,9 +246,7 @@ void Block::ReadOrdinals(Type type, const ColumnStorage& storage) {
   } else {
     ReadIntegers(HasSignedOrdinals(type), storage);
   }
-  if (has_nulls_) {
-    for (size_t i = 0, size = size_; i < size; ++i) ordinals_[i] &= uint64_t{nulls_[i]} - 1;
-  }
+  FillNulls(uint64_t{0}, ordinals_);
 }
 
 // Sets each row's bytes to read(storage, slot). The slots of nulls may hold wild pointers.
@@ -219,6 +261,33 @@ void Block::GatherSlices(const ColumnStorage& storage, Reader read) {
   for (size_t i = 0; i < size; ++i) {
     bytes_.views[i] = is_null(i) ? "" : read(local, dense_ ? local.offset + i : slots_[i]);
   }
+}
+
+// A null's offsets are masked instead of skipped, so nothing branches.
+template <typename Offset>
+void Block::SliceByOffsets(const ColumnStorage& storage) {
+  // Arrow needs no buffer for empty strings.
+  const char* const bytes = storage.bytes == nullptr ? "" : static_cast<const char*>(storage.bytes);
+  const auto slice = [&](auto slot_of, auto keep_of) {
+    buffer_ = Vectorized([=, offsets = storage.values, size = size_, views = &bytes_.views[0]] {
+      Offset low = ~Offset{0};
+      Offset high = 0;
+      for (size_t i = 0; i < size; ++i) {
+        const Offset begin = Load<Offset>(offsets, slot_of(i)) & keep_of(i);
+        const Offset end = Load<Offset>(offsets, slot_of(i) + 1) & keep_of(i);
+        std::construct_at(&views[i], bytes + begin, end - begin);
+        low = std::min<Offset>(low, begin | ~keep_of(i));
+        high = std::max(high, end);
+      }
+      return low < high ? std::string_view(bytes + low, high - low) : std::string_view();
+    });
+  };
+  const auto slice_slots = [&](auto slot_of) {
+    if (!has_nulls_) return slice(slot_of, [](size_t) { return ~Offset{0}; });
+    slice(slot_of, [nulls = nulls()](size_t i) { return Offset{nulls[i]} - 1; });
+  };
+  if (dense_) return slice_slots([first = storage.offset](size_t i) { return first + i; });
+  slice_slots([slots = &slots_[0]](size_t i) { return slots[i]; });
 }
 
 void Block::ReadSlices(const ColumnStorage& storage) {
@@ -238,9 +307,9 @@ void Block::ReadSlices(const ColumnStorage& storage) {
         return std::string_view(&kBools[BitAt(from.values, slot) ? 1 : 0], 1);
       });
     case ColumnStorage::kOffsets32:
-      return GatherSlices(storage, kSliceByOffsets<int32_t>);
+      return SliceByOffsets<uint32_t>(storage);
     case ColumnStorage::kOffsets64:
-      return GatherSlices(storage, kSliceByOffsets<int64_t>);
+      return SliceByOffsets<uint64_t>(storage);
     case ColumnStorage::kArrowViews:
     case ColumnStorage::kPointerViews:
       return GatherSlices(storage, kSliceByView);
@@ -256,17 +325,19 @@ void Block::ReadSlices(const ColumnStorage& storage) {
   }
 }
 
-void Block::MakeDecimalsComparable(int width) {
-  const size_t words = width / 8;
-  for (size_t i = 0; i < size_; ++i) {
-    if (is_null(i)) continue;
-    uint64_t little[4];
-    ResizeInteger(bytes_.views[i], width, little);
-    little[words - 1] ^= kSignBit;
-    char* big = decimals_ + i * width;
-    for (size_t w = 0; w < words; ++w) StoreBigEndian(little[words - 1 - w], 8, big + 8 * w);
-    bytes_.views[i] = {big, static_cast<size_t>(width)};
-  }
+void Block::ReadLongDecimals(const ColumnView& rows) {
+  const char* const values = ReadFixed(rows);
+  const auto reverse = [&, size = size_]<size_t kWords>(std::array<uint64_t, kWords> words) {
+    for (size_t i = 0; i < size; ++i) {
+      words = Load<decltype(words)>(values, i);
+      words.back() ^= kSignBit;
+      char* const big = fixed_ + i * sizeof(words);
+      for (size_t w = 0; w < kWords; ++w) StoreBigEndian(words[kWords - 1 - w], 8, big + 8 * w);
+      bytes_.views[i] = {big, is_null(i) ? 0 : sizeof(words)};
+    }
+  };
+  if (rows.type().byte_width() == 16) return reverse(std::array<uint64_t, 2>());
+  reverse(std::array<uint64_t, 4>());
 }
 
 void ResizeInteger(std::string_view bytes, size_t width, void* out) {

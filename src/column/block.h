@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/vectorized.h"
 #include "column/ordinal.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/view.h"
@@ -32,6 +33,12 @@ class ColumnAccess {
 // Few enough rows to stay in L1, and enough for one pass of a bit-sliced AVX-512 kernel.
 inline constexpr size_t kBlockRows = 512;
 
+// Room for a view of each row. Left uninitialised, so that it costs nothing to make.
+union BlockViews {
+  BlockViews() {}
+  std::string_view views[kBlockRows];
+};
+
 // Up to kBlockRows rows of one column. About 32 KB; it may live on the stack.
 //
 //   Block block;
@@ -43,29 +50,43 @@ inline constexpr size_t kBlockRows = 512;
 //   });
 class LAKECURVE_EXPORT Block {
  public:
+  static constexpr size_t kMaxFixedBytes = 32;
+
   // Fills ordinals() if HasOrdinals(rows.type()), else bytes(). REQUIRES: at most kBlockRows rows.
   void Read(const ColumnView& rows);
 
   // Fills bytes() with the values as they lie in memory, for copying. A bool is one byte.
   void ReadRaw(const ColumnView& rows);
 
+  // Returns the values side by side, as ColumnView::Fixed takes them, and in place if they lie so.
+  // A null holds anything. REQUIRES: a fixed width of at most kMaxFixedBytes.
+  const char* ReadFixed(const ColumnView& rows);
+
   size_t size() const { return size_; }
   bool has_nulls() const { return has_nulls_; }
   bool is_null(size_t row) const { return has_nulls_ && nulls_[row] != 0; }
   // 1 for a null, else 0. Filled only if has_nulls().
   const uint8_t* nulls() const { return nulls_; }
+  const uint8_t* nulls_if_any() const { return has_nulls_ ? nulls_ : nullptr; }
+
+  // Sets the results of the null rows.
+  template <typename T>
+  void FillNulls(T value, T* results) const {
+    if (!has_nulls_) return;
+    Vectorized([=, size = size_, nulls = nulls()] {
+      for (size_t i = 0; i < size; ++i) results[i] ^= (results[i] ^ value) & (0 - T{nulls[i]});
+    });
+  }
 
   // A null reads as 0 or as empty.
   std::span<const uint64_t> ordinals() const { return {ordinals_, size_}; }
   std::span<const std::string_view> bytes() const { return {bytes_.views, size_}; }
 
- private:
-  // Left uninitialised, so that a Block costs nothing to make.
-  union Views {
-    Views() {}
-    std::string_view views[kBlockRows];
-  };
+  // If all of bytes() point into one buffer, the part of it from the first value to the last.
+  // Otherwise empty.
+  std::string_view buffer() const { return buffer_; }
 
+ private:
   const ColumnStorage& Locate(const ColumnStorage& storage);
   void FollowCodes(const ColumnStorage& codes);
   void MarkNulls(const ColumnStorage& storage);
@@ -75,19 +96,23 @@ class LAKECURVE_EXPORT Block {
   void Gather(const ColumnStorage& storage, Reader read);
   template <typename Reader>
   void GatherSlices(const ColumnStorage& storage, Reader read);
+  template <typename Offset>
+  void SliceByOffsets(const ColumnStorage& storage);
+  void ResizeDecimals(const ColumnStorage& storage, size_t width);
   void ReadIntegers(bool is_signed, const ColumnStorage& storage);
   void ReadOrdinals(Type type, const ColumnStorage& storage);
   void ReadSlices(const ColumnStorage& storage);
-  void MakeDecimalsComparable(int width);
+  void ReadLongDecimals(const ColumnView& rows);
 
   size_t size_ = 0;
   bool has_nulls_ = false;
   bool dense_ = false;  // The rows are consecutive slots, and slots_ is not filled.
+  std::string_view buffer_;
   alignas(64) uint64_t ordinals_[kBlockRows];
-  Views bytes_;
+  BlockViews bytes_;
   size_t slots_[kBlockRows];
   uint8_t nulls_[kBlockRows];
-  char decimals_[kBlockRows * 32];
+  char fixed_[kBlockRows * kMaxFixedBytes];
 };
 
 // Calls visit(first row, slice) for each run of up to kBlockRows rows.

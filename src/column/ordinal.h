@@ -55,6 +55,16 @@ constexpr double OrdinalToDouble(uint64_t ordinal) {
                                                    : kSignBit | (kSignBit - ordinal));
 }
 
+// These equal static_cast<double>, but vectorise with AVX2, which lacks that conversion.
+constexpr double SmallIntegerToDouble(uint64_t below_2_to_52) {
+  return std::bit_cast<double>(below_2_to_52 | std::bit_cast<uint64_t>(0x1p52)) - 0x1p52;
+}
+constexpr double IntegerToDouble(uint64_t value) {
+  const auto high = std::bit_cast<double>(value >> 32 | std::bit_cast<uint64_t>(0x1p84));
+  const auto low = std::bit_cast<double>((value & UINT32_MAX) | std::bit_cast<uint64_t>(0x1p52));
+  return (high - (0x1p84 + 0x1p52)) + low;
+}
+
 LAKECURVE_EXPORT double HalfToDouble(uint16_t bits);
 LAKECURVE_EXPORT uint16_t DoubleToHalf(double value);  // Rounds towards zero.
 

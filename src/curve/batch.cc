@@ -1,5 +1,6 @@
 #include "lakecurve/curve/batch.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -10,6 +11,7 @@
 #include "curve/direct.h"
 #include "curve/formula.h"
 #include "curve/hilbert_planes.h"
+#include "curve/point.h"
 #include "curve/scalar.h"
 
 namespace lakecurve {
@@ -111,6 +113,85 @@ absl::Status DecodeBatch(Curve curve, std::span<const KeyUnit> keys, int bits,
   return DecodeRows(curve, keys, bits, row_count, columns);
 }
 
+// Whether CountRows would pass a call on 64-bit keys.
+template <typename Coordinate>
+bool IsWordCall(std::span<Coordinate* const> columns, int bits) {
+  bool present = true;
+  for (const Coordinate* column : columns) present &= column != nullptr;
+  return present && IsWordShape(columns.size(), bits);
+}
+
+// Whether so few rows cost less one by one than padded to a block of bit planes (short/* in the
+// benchmarks).
+bool SuitsPoints(CpuTarget target, Curve curve, size_t column_count, size_t row_count) {
+  if (target == CpuTarget::kScalar) return true;
+  if (curve == Curve::kZOrder) return row_count * column_count <= (has_fast_pdep ? 256 : 64);
+  return row_count <= (column_count <= 4 ? 28 : 4);
+}
+
+// Like the kernels, these two say only whether every value fits.
+template <typename Coordinate>
+bool EncodePoints(Curve curve, std::span<const Coordinate* const> columns, int bits,
+                  std::span<uint64_t> keys) {
+  return WithColumnCount(columns.size(), [=](auto n) {
+    uint64_t seen = 0;
+    for (size_t row = 0; row < keys.size(); ++row) {
+      keys[row] = KeyOf(curve, n, bits, [&](size_t i) {
+        seen |= columns[i][row];
+        return columns[i][row];
+      });
+    }
+    return seen <= MaxOfBits(bits);
+  });
+}
+
+template <typename Coordinate>
+bool DecodePoints(Curve curve, std::span<const uint64_t> keys, int bits,
+                  std::span<Coordinate* const> columns) {
+  return WithColumnCount(columns.size(), [=](auto n) {
+    uint64_t seen = 0;
+    for (size_t row = 0; row < keys.size(); ++row) {
+      seen |= keys[row];
+      PointOf(curve, keys[row], n, bits, [&](size_t i, uint64_t value) { columns[i][row] = value; });
+    }
+    return seen <= MaxOfBits(static_cast<int>(n) * bits);
+  });
+}
+
+// These two try the shortcuts for 64-bit keys, and leave the rest, and every error, to the general
+// path.
+template <typename Coordinate>
+absl::Status EncodeWords(Curve curve, std::span<const Coordinate* const> columns, int bits,
+                         std::span<uint64_t> keys) {
+  const CpuTarget target = ActiveCpuTarget();
+  if (IsWordCall(columns, bits)) {
+    if constexpr (sizeof(Coordinate) == 4) {
+      if (EncodeDirectly(target, curve, columns, bits, keys)) return absl::OkStatus();
+    }
+    if (SuitsPoints(target, curve, columns.size(), keys.size()) &&
+        EncodePoints(curve, columns, bits, keys)) {
+      return absl::OkStatus();
+    }
+  }
+  return EncodeByFormula(FormulaOf(curve), columns, bits, keys);
+}
+
+template <typename Coordinate>
+absl::Status DecodeWords(Curve curve, std::span<const uint64_t> keys, int bits,
+                         std::span<Coordinate* const> columns) {
+  const CpuTarget target = ActiveCpuTarget();
+  if (IsWordCall(columns, bits) && bits <= std::numeric_limits<Coordinate>::digits) {
+    if constexpr (sizeof(Coordinate) == 4) {
+      if (DecodeDirectly(target, curve, keys, bits, columns)) return absl::OkStatus();
+    }
+    if (SuitsPoints(target, curve, columns.size(), keys.size()) &&
+        DecodePoints(curve, keys, bits, columns)) {
+      return absl::OkStatus();
+    }
+  }
+  return DecodeBatch(curve, keys, bits, columns);
+}
+
 }  // namespace
 
 template <typename Coordinate, typename KeyUnit>
@@ -139,17 +220,12 @@ template absl::Status EncodeByFormula(const CurveFormula&, std::span<const uint6
 
 absl::Status EncodeKeys(Curve curve, std::span<const uint32_t* const> columns, int bits,
                         std::span<uint64_t> keys) {
-  const internal::CpuTarget target = internal::ActiveCpuTarget();
-  if (target != internal::CpuTarget::kScalar && internal::CountRows(columns, bits, keys).ok() &&
-      internal::EncodeDirectly(target, curve, columns, bits, keys)) {
-    return absl::OkStatus();
-  }
-  return internal::EncodeByFormula(internal::FormulaOf(curve), columns, bits, keys);
+  return internal::EncodeWords(curve, columns, bits, keys);
 }
 
 absl::Status EncodeKeys(Curve curve, std::span<const uint64_t* const> columns, int bits,
                         std::span<uint64_t> keys) {
-  return internal::EncodeByFormula(internal::FormulaOf(curve), columns, bits, keys);
+  return internal::EncodeWords(curve, columns, bits, keys);
 }
 
 absl::Status EncodeKeyBytes(Curve curve, std::span<const uint32_t* const> columns, int bits,
@@ -164,12 +240,12 @@ absl::Status EncodeKeyBytes(Curve curve, std::span<const uint64_t* const> column
 
 absl::Status DecodeKeys(Curve curve, std::span<const uint64_t> keys, int bits,
                         std::span<uint32_t* const> columns) {
-  return internal::DecodeBatch(curve, keys, bits, columns);
+  return internal::DecodeWords(curve, keys, bits, columns);
 }
 
 absl::Status DecodeKeys(Curve curve, std::span<const uint64_t> keys, int bits,
                         std::span<uint64_t* const> columns) {
-  return internal::DecodeBatch(curve, keys, bits, columns);
+  return internal::DecodeWords(curve, keys, bits, columns);
 }
 
 absl::Status DecodeKeyBytes(Curve curve, std::span<const uint8_t> keys, int bits,

@@ -1,11 +1,14 @@
 #include "lakecurve/curve/curve.h"
 
 #include "base/status.h"
+#include "curve/point.h"
 #include "curve/scalar.h"
 
 namespace lakecurve {
 namespace {
 
+using internal::Direction;
+using internal::HilbertTable;
 using internal::Invalid;
 using internal::MaxOfBits;
 
@@ -32,12 +35,31 @@ absl::Status PastTheEnd(size_t column_count, int bits) {
                  " bits");
 }
 
+[[gnu::cold, gnu::noinline]] absl::StatusOr<uint64_t> RefusePoint(std::span<const uint64_t> point,
+                                                                  int bits) {
+  LAKECURVE_RETURN_IF_ERROR(internal::CheckWordShape(point.size(), bits));
+  return CheckCoordinates(point, bits);
+}
+
 }  // namespace
 
+uint64_t Hilbert2D(uint64_t x, uint64_t y, int bits) {
+  return HilbertTable<2, Direction::kToHilbert>::Translate(ZOrder2D(x, y, bits), bits);
+}
+
+Point2D DecodeHilbert2D(uint64_t key, int bits) {
+  assert(bits >= 1 && bits <= 32);
+  key = std::min(key, MaxOfBits(2 * bits));
+  return DecodeZOrder2D(HilbertTable<2, Direction::kToZOrder>::Translate(key, bits));
+}
+
 absl::StatusOr<uint64_t> EncodePoint(Curve curve, std::span<const uint64_t> point, int bits) {
-  LAKECURVE_RETURN_IF_ERROR(internal::CheckWordShape(point.size(), bits));
-  LAKECURVE_RETURN_IF_ERROR(CheckCoordinates(point, bits));
-  return internal::ScalarKey(curve, point, bits);
+  return internal::WithColumnCount(point.size(), [=](auto n) -> absl::StatusOr<uint64_t> {
+    uint64_t seen = 0;
+    for (size_t i = 0; i < n; ++i) seen |= point[i];
+    if (!internal::IsWordShape(n, bits) || seen > MaxOfBits(bits)) return RefusePoint(point, bits);
+    return internal::KeyOf(curve, n, bits, [=](size_t i) { return point[i]; });
+  });
 }
 
 absl::Status EncodePointBytes(Curve curve, std::span<const uint64_t> point, int bits,
@@ -51,7 +73,9 @@ absl::Status EncodePointBytes(Curve curve, std::span<const uint64_t> point, int 
 absl::Status DecodePoint(Curve curve, uint64_t key, int bits, std::span<uint64_t> point) {
   LAKECURVE_RETURN_IF_ERROR(internal::CheckWordShape(point.size(), bits));
   if (key > MaxOfBits(static_cast<int>(point.size()) * bits)) return PastTheEnd(point.size(), bits);
-  internal::ScalarPoint(curve, key, bits, point);
+  internal::WithColumnCount(point.size(), [&](auto n) {
+    internal::PointOf(curve, key, n, bits, [&](size_t i, uint64_t value) { point[i] = value; });
+  });
   return absl::OkStatus();
 }
 

@@ -71,7 +71,25 @@ HWY_INLINE void StoreAlternateBytes(Vector even, Vector odd, uint64_t* out) {
 }
 #endif
 
-// A kernel turns kVectors vectors of each column into their keys.
+constexpr std::array<uint8_t, 16> PickingOrder(std::array<int, 4> places, int first_place) {
+  std::array<uint8_t, 16> order{};
+  for (int i = 0; i < 16; ++i) {
+    const int byte = places[i % 4] - first_place;
+    order[i] = byte >= 0 && byte < 4 ? i / 4 * 4 + byte : 0x80;
+  }
+  return order;
+}
+
+// Makes each word of these four bytes of a 64-bit value, given its halves. -1 gives zero.
+template <int... kPlaces>
+HWY_INLINE Vector PickBytes(Vector low, Vector high) {
+  alignas(16) static constexpr auto kFromLow = PickingOrder({kPlaces...}, 0);
+  alignas(16) static constexpr auto kFromHigh = PickingOrder({kPlaces...}, 4);
+  return Shuffle(low, Repeat(kFromLow.data())) | Shuffle(high, Repeat(kFromHigh.data()));
+}
+
+// A kernel's Run turns kVectors vectors of each column into their keys. Its Undo turns the halves
+// of a vector's worth of keys back into columns.
 template <size_t kColumns>
 struct ZOrderKernel;
 
@@ -83,6 +101,17 @@ struct ZOrderKernel<2> {
   static HWY_INLINE void Run(const Vector (&in)[2][kVectors], int, uint64_t* keys) {
     StoreAlternateBytes(SpreadBits<0, 4, 1, 2>(in[0][0]) | SpreadBits<0, 4, 0, 2>(in[1][0]),
                         SpreadBits<4, 4, 1, 2>(in[0][0]) | SpreadBits<4, 4, 0, 2>(in[1][0]), keys);
+  }
+
+  // Each swap trades the bit that says which vector a bit is in for one of its place in its byte.
+  static HWY_INLINE void Undo(Vector low, Vector high, Vector (&out)[2]) {
+    Vector even = PickBytes<0, 2, 4, 6>(low, high);
+    Vector odd = PickBytes<1, 3, 5, 7>(low, high);
+    SwapFields<4>(even, odd);
+    SwapFields<2>(even, odd);
+    SwapFields<1>(even, odd);
+    out[0] = odd;
+    out[1] = even;
   }
 };
 
@@ -110,6 +139,20 @@ struct ZOrderKernel<3> {
     const Vector z = SpreadBits<0, 8, 0, 3>(in[2][0]);
     StoreHalves(Weave(x, y, z, Repeat(kLow), 0x49249249), Weave(x, y, z, Repeat(kHigh), 0x92492492),
                 keys);
+  }
+
+  // Tripling a place modulo 8 is its own inverse.
+  static HWY_INLINE void Undo(Vector low, Vector high, Vector (&out)[3]) {
+    const Vector first = PickBytes<0, 3, 6, -1>(low, high);
+    const Vector second = PickBytes<1, 4, 7, -1>(low, high);
+    const Vector third = PickBytes<2, 5, -1, -1>(low, high);
+    const auto unweave = [&](uint32_t in_first, uint32_t in_second) HWY_ATTR {
+      return Select(hn::Set(kWords, in_first), first,
+                    Select(hn::Set(kWords, in_second), second, third));
+    };
+    out[0] = SpreadBits<0, 8, 2, 3>(unweave(0x242424, 0x494949));
+    out[1] = SpreadBits<0, 8, 5, 3>(unweave(0x929292, 0x242424));
+    out[2] = SpreadBits<0, 8, 0, 3>(unweave(0x494949, 0x929292));
   }
 };
 
@@ -201,7 +244,18 @@ struct Hilbert2DKernel {
 template <typename Kernel, size_t kColumns>
 bool RunKernel(const uint32_t* const* column_list, int bits, std::span<uint64_t> keys) {
   constexpr size_t kRows = Kernel::kVectors * kLanes;
-  if (keys.size() < kRows) return false;
+  if (keys.size() < kRows) {
+    uint32_t padded[kColumns][kRows] = {};
+    const uint32_t* padded_list[kColumns];
+    for (size_t i = 0; i < kColumns; ++i) {
+      std::copy_n(column_list[i], keys.size(), padded[i]);
+      padded_list[i] = padded[i];
+    }
+    uint64_t padded_keys[kRows];
+    const bool fits = RunKernel<Kernel, kColumns>(padded_list, bits, padded_keys);
+    std::copy_n(padded_keys, keys.size(), keys.data());
+    return fits;
+  }
 
   const uint32_t* columns[kColumns];  // A copy, which the stores cannot alias.
   std::copy_n(column_list, kColumns, columns);
@@ -225,6 +279,34 @@ bool RunKernel(const uint32_t* const* column_list, int bits, std::span<uint64_t>
     }
   }
   return FitsIn(seen, bits);
+}
+
+template <size_t kColumns>
+bool UndoKernel(std::span<const uint64_t> keys, int bits, uint32_t* const* column_list) {
+  if (keys.size() < kLanes) return false;
+  uint32_t* columns[kColumns];
+  std::copy_n(column_list, kColumns, columns);
+  Vector seen = hn::Zero(kWords);
+  for (size_t next = 0; next < keys.size(); next += kLanes) {
+    const size_t row = std::min(next, keys.size() - kLanes);
+    Vector low;
+    Vector high;
+    hn::LoadInterleaved2(kWords, reinterpret_cast<const uint32_t*>(&keys[row]), low, high);
+    Vector out[kColumns];
+    ZOrderKernel<kColumns>::Undo(low, high, out);
+    LAKECURVE_UNROLL for (size_t i = 0; i < kColumns; ++i) {
+      seen = seen | out[i];
+      hn::StoreU(out[i], kWords, columns[i] + row);
+    }
+  }
+  return FitsIn(seen, bits);
+}
+
+bool Decode(Curve curve, std::span<const uint64_t> keys, int bits,
+            std::span<uint32_t* const> columns) {
+  if (curve != Curve::kZOrder) return false;
+  if (columns.size() == 2) return UndoKernel<2>(keys, bits, columns.data());
+  return columns.size() == 3 && UndoKernel<3>(keys, bits, columns.data());
 }
 
 bool Encode(Curve curve, std::span<const uint32_t* const> columns, int bits,
@@ -251,11 +333,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lakecurve::internal {
 
+// Fewer rows cost less one by one (short/* in the benchmarks).
+constexpr size_t kMinRows = 8;
+
 bool EncodeDirectly(CpuTarget target, Curve curve, std::span<const uint32_t* const> columns,
                     int bits, std::span<uint64_t> keys) {
+  if (target == CpuTarget::kScalar || keys.size() < kMinRows) return false;
   bool (*kernel)(Curve, std::span<const uint32_t* const>, int, std::span<uint64_t>) =
       LAKECURVE_KERNEL_FOR(target, Encode);
   return kernel(curve, columns, bits, keys);
+}
+
+bool DecodeDirectly(CpuTarget target, Curve curve, std::span<const uint64_t> keys, int bits,
+                    std::span<uint32_t* const> columns) {
+  if (target == CpuTarget::kScalar || keys.size() < kMinRows) return false;
+  bool (*kernel)(Curve, std::span<const uint64_t>, int, std::span<uint32_t* const>) =
+      LAKECURVE_KERNEL_FOR(target, Decode);
+  return kernel(curve, keys, bits, columns);
 }
 
 }  // namespace lakecurve::internal

@@ -13,10 +13,12 @@
 
 namespace lakecurve::internal {
 
-// Returns false if no kernel takes this shape or so few rows, or if a coordinate needs more than
-// `bits` bits. REQUIRES: a key of at most 64 bits, and target != CpuTarget::kScalar.
+// Both return false if no kernel takes this target, shape or number of rows, or if a value is too
+// wide for `bits`. REQUIRES: a valid shape of at most 64 bits.
 bool EncodeDirectly(CpuTarget target, Curve curve, std::span<const uint32_t* const> columns,
                     int bits, std::span<uint64_t> keys);
+bool DecodeDirectly(CpuTarget target, Curve curve, std::span<const uint64_t> keys, int bits,
+                    std::span<uint32_t* const> columns);
 
 }  // namespace lakecurve::internal
 

@@ -13,9 +13,6 @@
 
 namespace lakecurve::internal {
 
-// The largest value of `bits` bits. REQUIRES: 1 <= bits <= 64.
-constexpr uint64_t MaxOfBits(int bits) { return ~uint64_t{0} >> (64 - bits); }
-
 // The orientation of the Hilbert curve inside one cell, on the way from the whole grid down to a
 // point (Butz 1971, as restated by Lawder 2000). Each level splits the cell into 2^columns. A
 // *corner* names one of those by a bit from each coordinate, coordinate 0 highest; its *digit* is
@@ -47,6 +44,8 @@ class HilbertState {
     if (rotation_ >= columns_) rotation_ -= columns_;
   }
 
+  friend bool operator==(const HilbertState&, const HilbertState&) = default;
+
  private:
   static constexpr uint32_t Gray(uint32_t digit) { return digit ^ (digit >> 1); }
 
@@ -69,15 +68,18 @@ constexpr uint32_t NextDigit2D(uint32_t x, uint32_t y, uint32_t& state) {
 }
 
 // These trust their arguments: the shape is valid, and every coordinate and key fits it.
-uint64_t ScalarKey(Curve curve, std::span<const uint64_t> point, int bits);
 LAKECURVE_EXPORT void ScalarKeyBytes(Curve curve, std::span<const uint64_t> point, int bits,
                                      uint8_t* key);
-void ScalarPoint(Curve curve, uint64_t key, int bits, std::span<uint64_t> point);
 void ScalarPointOfBytes(Curve curve, const uint8_t* key, int bits, std::span<uint64_t> point);
 
 // Fails unless the curves support this shape.
 absl::Status CheckShape(size_t column_count, int bits);
-// Also fails if the key is too wide for a uint64_t.
+
+// Whether they do, and the key fits a uint64_t.
+constexpr bool IsWordShape(size_t column_count, int bits) {
+  return column_count >= 1 && column_count <= kMaxCurveColumns && bits >= 1 &&
+         column_count * bits <= 64;
+}
 absl::Status CheckWordShape(size_t column_count, int bits);
 
 }  // namespace lakecurve::internal

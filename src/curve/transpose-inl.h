@@ -46,10 +46,11 @@ HWY_INLINE Vector Select(Vector mask, Vector yes, Vector no) {
 #endif
 }
 
-// Byte i of each block of the result is byte indexes[i] of that block of `bytes`.
+// Byte i of each block of the result is byte indexes[i] of that block of `bytes`, or zero if
+// that index has its top bit set.
 HWY_INLINE Vector Shuffle(Vector bytes, Vector indexes) {
   return hn::BitCast(
-      kWords, hn::TableLookupBytes(hn::BitCast(kBytes, bytes), hn::BitCast(kBytes, indexes)));
+      kWords, hn::TableLookupBytesOr0(hn::BitCast(kBytes, bytes), hn::BitCast(kBytes, indexes)));
 }
 
 // Sixteen bytes, repeated in every block. REQUIRES: `bytes` is aligned to 16.

@@ -22,6 +22,11 @@ struct AxisShape {
   uint64_t Coordinate(uint64_t fraction) const {
     return std::max<uint64_t>(Place(fraction), bits >= 16 ? 1 : 0);
   }
+  // The same for at most 32 bits, from the fraction's upper half.
+  uint32_t NarrowCoordinate(uint32_t upper) const {
+    if (share < kWhole) upper = uint64_t{upper} * static_cast<uint32_t>(share) >> 32;
+    return std::max<uint32_t>(upper >> (32 - bits), bits >= 16 ? 1 : 0);
+  }
   uint64_t Place(uint64_t fraction) const {
     return (share >= kWhole ? fraction : (fraction >> 32) * share) >> (64 - bits);
   }

@@ -1,10 +1,10 @@
 #include "lakecurve/key/key.h"
 
 #include <algorithm>
-#include <array>
 #include <new>
 #include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "base/status.h"
 #include "column/value.h"
 #include "key/check_spec.h"
@@ -79,7 +79,8 @@ absl::Status WrongType(const KeyColumn& column, Type found) {
                                   ", but the data is ", found.ToString()));
 }
 
-// A batch that has been checked against a spec, held without allocating.
+// A batch that has been checked against a spec, held without allocating. Views are copied only if
+// they must change, since an engine may call with a single row.
 class CheckedBatch {
  public:
   absl::Status Set(const KeySpec& spec, Batch batch) {
@@ -88,37 +89,41 @@ class CheckedBatch {
                      batch.size());
     }
     LAKECURVE_ASSIGN_OR_RETURN(row_count_, internal::RowCount(batch));
-    column_count_ = batch.size();
+    columns_ = batch;
     for (size_t c = 0; c < batch.size(); ++c) {
       const Type wanted = spec.columns[c].type;
+      const Type found = batch[c].type();
+      if (found == wanted || internal::Comparable(found, wanted)) continue;
+      if (found != Type::kNull) return WrongType(spec.columns[c], found);
       // Arrow gives a column that holds only nulls a type of its own.
-      columns_[c] =
-          batch[c].type() == Type::kNull ? ColumnView::Nulls(wanted, row_count_) : batch[c];
-      if (!internal::Comparable(columns_[c].type(), wanted)) {
-        return WrongType(spec.columns[c], batch[c].type());
-      }
+      if (retyped_.empty()) retyped_.assign(batch.begin(), batch.end());
+      retyped_[c] = ColumnView::Nulls(wanted, row_count_);
+      columns_ = retyped_;
     }
     return absl::OkStatus();
   }
 
-  Batch columns() const { return {columns_.data(), column_count_}; }
+  Batch columns() const { return columns_; }
   size_t row_count() const { return row_count_; }
 
   // Calls visit(first row, rows) for each block, until one fails.
   template <typename Visit>
   absl::Status ForEachBlock(Visit visit) const {
-    std::array<ColumnView, kMaxKeyColumns> rows;
+    if (row_count_ > 0 && row_count_ <= kBlockRows) return visit(0, columns_);
+    Views rows(columns_.size());
     for (size_t begin = 0; begin < row_count_; begin += kBlockRows) {
       const size_t size = std::min(kBlockRows, row_count_ - begin);
-      for (size_t c = 0; c < column_count_; ++c) rows[c] = columns_[c].Slice(begin, size);
-      LAKECURVE_RETURN_IF_ERROR(visit(begin, Batch(rows.data(), column_count_)));
+      for (size_t c = 0; c < rows.size(); ++c) rows[c] = columns_[c].Slice(begin, size);
+      LAKECURVE_RETURN_IF_ERROR(visit(begin, rows));
     }
     return absl::OkStatus();
   }
 
  private:
-  std::array<ColumnView, kMaxKeyColumns> columns_;
-  size_t column_count_ = 0;
+  using Views = absl::InlinedVector<ColumnView, kMaxKeyColumns>;
+
+  Batch columns_;
+  Views retyped_;
   size_t row_count_ = 0;
 };
 

@@ -2,10 +2,12 @@
 // that their first bytes spell, after any prefix that the two ends share.
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <utility>
 
 #include "base/status.h"
+#include "base/vectorized.h"
 #include "column/value.h"
 #include "key/axis.h"
 #include "rank/heads.h"
@@ -17,10 +19,25 @@ bool IsFinite(Type type, uint64_t ordinal) {
   return !type.is_float() || std::isfinite(OrdinalToDouble(ordinal));
 }
 
-// `share` of 2^64, clamped. NaN counts as greatest.
-uint64_t ToFraction(double share) {
-  if (share <= 0) return 0;
-  return share < 1 ? static_cast<uint64_t>(share * 0x1p64) : UINT64_MAX;
+// Turns each of a block's shares of the axis into a coordinate. A share is clamped to [0, 1), and
+// NaN counts as greatest. Narrow coordinates need only its first 32 bits, and so it vectorises.
+template <typename Coordinate, typename ShareOfRow>
+void PlaceShares(AxisShape shape, size_t size, ShareOfRow share_of_row, Coordinate* out) {
+  Vectorized([=] {
+    if constexpr (sizeof(Coordinate) == 4) {
+      for (size_t i = 0; i < size; ++i) {
+        double scaled = share_of_row(i) * 0x1p32;
+        scaled = scaled < UINT32_MAX ? scaled : UINT32_MAX;
+        out[i] = static_cast<uint32_t>(scaled > 0 ? scaled : 0);
+      }
+      for (size_t i = 0; i < size; ++i) out[i] = shape.NarrowCoordinate(out[i]);
+    } else {
+      for (size_t i = 0; i < size; ++i) {
+        const double share = std::max(share_of_row(i), 0.0);
+        out[i] = shape.Coordinate(share < 1 ? static_cast<uint64_t>(share * 0x1p64) : UINT64_MAX);
+      }
+    }
+  });
 }
 
 class RangeAxis final : public Axis {
@@ -46,42 +63,34 @@ class RangeAxis final : public Axis {
  private:
   template <typename Coordinate>
   absl::Status MapAs(const Block& block, Coordinate* out) const {
-    const auto fill = [&](auto fraction_of_row) {
-      const AxisShape shape = shape_;
-      for (size_t i = 0, size = block.size(); i < size; ++i) {
-        out[i] = block.is_null(i) ? 0 : shape.Coordinate(fraction_of_row(i));
-      }
-    };
+    const auto fill = [&](auto share_of_row) { PlaceShares(shape_, block.size(), share_of_row, out); };
     // Each whole number gets an equal stretch of the axis.
-    const auto whole_numbers = [&](uint64_t low, uint64_t high, auto number_of_row) {
+    const auto whole_numbers = [&](uint64_t low, uint64_t high, const uint64_t* numbers) {
       const double count = static_cast<double>(high - low) + 1;
-      fill([=](size_t i) {
-        return ToFraction(static_cast<double>(std::max(number_of_row(i), low) - low) / count);
-      });
+      fill([=](size_t i) { return IntegerToDouble(numbers[i] > low ? numbers[i] - low : 0) / count; });
     };
-    // Halving first keeps the widest range finite.
+    // Halving first keeps the widest range finite. The least width keeps 0 / 0 away.
     const auto real_numbers = [&](double low, double high, auto number_of_row) {
-      const double width = high > low ? high / 2 - low / 2 : 1;
-      fill([=](size_t i) {
-        const double offset = number_of_row(i) / 2 - low / 2;
-        return offset <= 0 ? 0 : ToFraction(offset / width);
-      });
+      const double width = std::max(high > low ? high / 2 - low / 2 : 1, DBL_TRUE_MIN);
+      fill([=](size_t i) { return (number_of_row(i) / 2 - low / 2) / width; });
     };
+    const uint64_t* const ordinals = block.ordinals().data();
     if (!greatest_.valid) {
-      fill([](size_t) { return kSignBit; });
+      fill([](size_t) { return 0.5; });
     } else if (shape_.type.is_float()) {
       real_numbers(OrdinalToDouble(least_.ordinal), OrdinalToDouble(greatest_.ordinal),
-                   [&](size_t i) { return OrdinalToDouble(block.ordinals()[i]); });
+                   [=](size_t i) { return OrdinalToDouble(ordinals[i]); });
     } else if (HasOrdinals(shape_.type)) {
-      whole_numbers(least_.ordinal, greatest_.ordinal,
-                    [&](size_t i) { return block.ordinals()[i]; });
+      whole_numbers(least_.ordinal, greatest_.ordinal, ordinals);
     } else if (shape_.type.id() == Type::kDecimal) {
       real_numbers(LongDecimalToDouble(least_.bytes), LongDecimalToDouble(greatest_.bytes),
-                   [&](size_t i) { return LongDecimalToDouble(block.bytes()[i]); });
+                   [&](size_t i) { return block.is_null(i) ? 0 : LongDecimalToDouble(block.bytes()[i]); });
     } else {
-      whole_numbers(heads_.Of(least_.bytes), heads_.Of(greatest_.bytes),
-                    [&](size_t i) { return heads_.Of(block.bytes()[i]); });
+      uint64_t heads[kBlockRows];
+      heads_.OfEach(block.bytes(), heads);
+      whole_numbers(heads_.Of(least_.bytes), heads_.Of(greatest_.bytes), heads);
     }
+    block.FillNulls(Coordinate{0}, out);
     return absl::OkStatus();
   }
 

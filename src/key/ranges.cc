@@ -25,8 +25,8 @@ absl::StatusOr<KeyBox> BoxOfValues(const Key& key, Batch bounds) {
                 .bits = spec.bits};
   std::vector<uint64_t> low(bounds.size());
   std::vector<uint64_t> high(bounds.size());
-  internal::ScalarPoint(box.curve, keys[0], box.bits, low);
-  internal::ScalarPoint(box.curve, keys[1], box.bits, high);
+  LAKECURVE_RETURN_IF_ERROR(DecodePoint(box.curve, keys[0], box.bits, low));
+  LAKECURVE_RETURN_IF_ERROR(DecodePoint(box.curve, keys[1], box.bits, high));
   for (size_t c = 0; c < bounds.size(); ++c) {
     const bool limited = internal::ValueAt(bounds[c], 1).valid;
     box.sides.push_back({low[c], limited ? high[c] : internal::MaxOfBits(box.bits)});

@@ -16,7 +16,8 @@
 namespace lakecurve::internal {
 namespace {
 
-// The coordinate of each boundary index. Integer arithmetic makes it the same everywhere.
+// The coordinates of null, of the values below every bucket, and of each bucket. Integer arithmetic
+// makes them the same everywhere.
 std::vector<uint32_t> MidRanks(AxisShape shape, const Histogram& histogram) {
   if (histogram.counts.empty()) return {0, static_cast<uint32_t>(shape.Coordinate(kSignBit))};
   uint64_t below = histogram.null_count;
@@ -29,6 +30,8 @@ std::vector<uint32_t> MidRanks(AxisShape shape, const Histogram& histogram) {
     coordinates.push_back(shape.Coordinate(middle(below, count)));
     below += count;
   }
+  const uint32_t first = coordinates[1];
+  coordinates.insert(coordinates.begin() + 1, first);
   return coordinates;
 }
 
@@ -36,13 +39,10 @@ class RankAxis final : public Axis {
  public:
   RankAxis(AxisShape shape, Histogram histogram)
       : histogram_(std::move(histogram)),
-        search_(shape.type, histogram_.boundaries()),
-        by_index_(MidRanks(shape, histogram_)) {}
+        search_(shape.type, histogram_.lows, MidRanks(shape, histogram_)) {}
 
   absl::Status Map(const Block& block, uint32_t* coordinates) const override {
     search_.Index(block, coordinates);
-    const uint32_t* const by_index = by_index_.data();
-    for (uint32_t& index : std::span(coordinates, block.size())) index = by_index[index];
     return absl::OkStatus();
   }
 
@@ -62,7 +62,6 @@ class RankAxis final : public Axis {
  private:
   Histogram histogram_;
   BoundarySearch search_;
-  std::vector<uint32_t> by_index_;
 };
 
 }  // namespace

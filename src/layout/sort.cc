@@ -200,7 +200,7 @@ class Sorter {
     for (size_t begin = 0; begin < rows_.size(); begin += values.size()) {
       const size_t size = std::min(values.size(), rows_.size() - begin);
       for (size_t i = 0; i < size; ++i) values[i] = keys_.Chunk(begin + i, chunk_);
-      tree.UpperBounds({values.data(), size}, 0, &rows_[begin]);
+      tree.UpperBounds({values.data(), size}, &rows_[begin]);
       for (const uint32_t bucket : rows_.subspan(begin, size)) ++counts_[bucket];
     }
 

@@ -2,88 +2,79 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
+#include <utility>
+
+#include "base/vectorized.h"
 
 namespace lakecurve::internal {
+namespace {
 
-BoundarySearch::BoundarySearch(Type type, std::span<const Value> boundaries)
-    : has_ordinals_(HasOrdinals(type) || boundaries.empty()) {
+// A table by ordinal may have this many entries, or this many for each boundary.
+constexpr uint64_t kShortRange = 1 << 14;
+constexpr uint64_t kShortRangePerBoundary = 4;
+
+}  // namespace
+
+BoundarySearch::BoundarySearch(Type type, std::span<const Value> boundaries,
+                               std::vector<uint32_t> labels)
+    : size_(boundaries.size()), labels_(std::move(labels)) {
   if (boundaries.empty()) return;
-  words_.reserve(boundaries.size());
-  if (has_ordinals_) {
-    for (const Value& boundary : boundaries) words_.push_back(boundary.ordinal);
+  if (!HasOrdinals(type)) {
+    std::vector<std::string> strings;
+    for (const Value& boundary : boundaries) strings.push_back(boundary.bytes);
+    strings_.emplace(std::move(strings));
+    return;
+  }
+  for (const Value& boundary : boundaries) ordinals_.push_back(boundary.ordinal);
+  const uint64_t range = ordinals_.back() - ordinals_.front();
+  if (range > std::max(kShortRange, kShortRangePerBoundary * size_)) {
+    words_ = WordSearch(ordinals_, type.is_float() ? WordKind::kDoubleOrdinals : WordKind::kIntegers);
+    return;
+  }
+  // The first entry is for everything below the range, and the last for everything above.
+  for (size_t i = 0; i < size_; ++i) {
+    by_ordinal_.resize(1 + ordinals_[i] - ordinals_.front(), Label(1 + i));
+  }
+  by_ordinal_.push_back(Label(1 + size_));
+}
+
+void BoundarySearch::Index(const Block& block, uint32_t* out) const {
+  if (size_ == 0) {
+    std::fill_n(out, block.size(), Label(1));
+  } else if (!by_ordinal_.empty()) {
+    LookUp(block.ordinals(), out);
   } else {
-    heads_ = Heads(boundaries.front().bytes, boundaries.back().bytes);
-    text_ends_.push_back(0);
-    for (const Value& boundary : boundaries) {
-      words_.push_back(heads_.Of(boundary.bytes));
-      texts_ += boundary.bytes;
-      text_ends_.push_back(texts_.size());
+    Search(block, out);
+  }
+  block.FillNulls(Label(0), out);
+}
+
+void BoundarySearch::LookUp(std::span<const uint64_t> ordinals, uint32_t* out) const {
+  Vectorized([=, least = ordinals_.front(), greatest = ordinals_.back(), labels = by_ordinal_.data()] {
+    for (size_t i = 0; i < ordinals.size(); ++i) {
+      const uint64_t ordinal = ordinals[i];
+      out[i] = ordinal < least ? 0 : (ordinal > greatest ? greatest : ordinal) - least + 1;
     }
-    FindRuns();
-  }
-  guide_ = GuideTable::TryBuild(words_);
-  if (!guide_) tree_ = EytzingerTree(words_);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ordinals.size(); ++i) out[i] = labels[out[i]];
+  });
 }
 
-void BoundarySearch::FindRuns() {
-  for (uint32_t begin = 0, end = 1; begin < size(); begin = end++) {
-    while (end < size() && words_[end] == words_[begin]) ++end;
-    run_of_.resize(end, runs_.size());
-    runs_.push_back({begin, end, end - begin > 1 ? Heads(text(begin), text(end - 1)) : Heads()});
-    for (uint32_t i = begin; i < end; ++i) inner_heads_.push_back(runs_.back().heads.Of(text(i)));
+void BoundarySearch::Search(const Block& block, uint32_t* out) const {
+  if (strings_) {
+    strings_->UpperBounds(block.bytes(), out);
+  } else {
+    words_.UpperBounds(block.ordinals(), out);
   }
-}
-
-void BoundarySearch::Index(const Block& block, uint32_t* indexes) const {
   const size_t size = block.size();
-  if (words_.empty()) {
-    std::fill_n(indexes, size, 1);
-  } else if (has_ordinals_) {
-    IndexWords(block.ordinals(), indexes);
+  if (labels_.empty()) {
+    for (size_t i = 0; i < size; ++i) ++out[i];
   } else {
-    IndexBytes(block.bytes(), indexes);
+    const uint32_t* const by_bound = &labels_[1];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; ++i) out[i] = by_bound[out[i]];
   }
-  if (block.has_nulls()) {
-    const uint8_t* nulls = block.nulls();
-    for (size_t i = 0; i < size; ++i) indexes[i] &= uint32_t{nulls[i]} - 1;
-  }
-}
-
-void BoundarySearch::IndexWords(std::span<const uint64_t> words, uint32_t* indexes) const {
-  if (guide_) return guide_->UpperBounds(words, 1, indexes);
-  tree_.UpperBounds(words, 1, indexes);
-}
-
-// Searches the heads as integers, then inner heads where those tie, and only then whole strings.
-void BoundarySearch::IndexBytes(std::span<const std::string_view> values, uint32_t* indexes) const {
-  uint64_t heads[kBlockRows];
-  for (size_t i = 0; i < values.size(); ++i) heads[i] = heads_.Of(values[i]);
-  IndexWords({heads, values.size()}, indexes);
-  for (size_t i = 0; i < values.size(); ++i) {
-    const uint32_t end = indexes[i] - 1;
-    if (end == 0 || words_[end - 1] != heads[i] || !Heads::IsCut(heads[i])) continue;
-    indexes[i] = 1 + UpperBoundInRun(runs_[run_of_[end - 1]], values[i]);
-  }
-}
-
-uint32_t BoundarySearch::UpperBoundInRun(const Run& run, std::string_view value) const {
-  const uint64_t head = run.heads.Of(value);
-  const uint64_t* const heads = inner_heads_.data();
-  uint32_t end = run.begin;
-  for (uint32_t size = run.end - run.begin; size > 1; size -= size / 2) {  // Without branches.
-    end += size / 2 & -static_cast<uint32_t>(heads[end + size / 2] <= head);
-  }
-  if (heads[end] != head || !Heads::IsCut(head)) return end + (heads[end] <= head ? 1 : 0);
-  uint32_t low = std::lower_bound(heads + run.begin, heads + end, head) - heads;
-  for (++end; low < end;) {
-    const uint32_t middle = low + (end - low) / 2;
-    if (value < text(middle)) {
-      end = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
 }
 
 void IndexColumn(const BoundarySearch& search, const ColumnView& column, Block& block,
@@ -110,12 +101,7 @@ void LookUpCodes(const ColumnView& codes, std::span<const uint32_t> by_entry, ui
     for (size_t i = 0; i < entries.size(); ++i) {
       results[i] = entries[i] < by_entry.size() ? by_entry[entries[i]] : if_null;
     }
-    if (!block.has_nulls()) return;
-    const uint8_t* nulls = block.nulls();
-    for (size_t i = 0; i < entries.size(); ++i) {
-      const uint32_t keep = uint32_t{nulls[i]} - 1;
-      results[i] = (results[i] & keep) | (if_null & ~keep);
-    }
+    block.FillNulls(if_null, results);
   });
 }
 

@@ -7,65 +7,49 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "column/block.h"
 #include "column/value.h"
 #include "lakecurve/base/export.h"
-#include "rank/eytzinger.h"
-#include "rank/guide_table.h"
-#include "rank/heads.h"
+#include "rank/string_search.h"
+#include "rank/word_search.h"
 
 namespace lakecurve::internal {
 
+// A row's boundary index is 0 for null, else 1 plus the boundaries at or below it.
 // Immutable. Its calls do not allocate, and need a block whose type is Comparable to its own.
 class LAKECURVE_EXPORT BoundarySearch {
  public:
   BoundarySearch() = default;
+  // `labels`, if given, has what to write in place of each boundary index.
   // REQUIRES: `boundaries` ascend strictly and none is null.
-  BoundarySearch(Type type, std::span<const Value> boundaries);
+  BoundarySearch(Type type, std::span<const Value> boundaries, std::vector<uint32_t> labels = {});
 
-  // Writes each row's boundary index: 0 for null, else 1 plus the boundaries at or below it.
-  void Index(const Block& block, uint32_t* indexes) const;
+  // Writes each row's boundary index, or its label.
+  void Index(const Block& block, uint32_t* out) const;
 
   // Whether a row that is not null equals boundary number `boundary`, counting from 0.
   bool Equals(const Block& block, size_t row, size_t boundary) const {
-    return has_ordinals_ ? block.ordinals()[row] == words_[boundary]
-                         : block.bytes()[row] == text(boundary);
+    return strings_ ? block.bytes()[row] == (*strings_)[boundary]
+                    : block.ordinals()[row] == ordinals_[boundary];
   }
 
-  size_t size() const { return words_.size(); }
+  size_t size() const { return size_; }
 
  private:
-  // Boundaries with one head, such as the URLs of one host. They are told apart by inner heads,
-  // which follow the longer prefix that they share.
-  struct Run {
-    uint32_t begin;
-    uint32_t end;
-    Heads heads;
-  };
+  uint32_t Label(uint32_t index) const { return labels_.empty() ? index : labels_[index]; }
+  void LookUp(std::span<const uint64_t> ordinals, uint32_t* out) const;
+  void Search(const Block& block, uint32_t* out) const;
 
-  std::string_view text(size_t boundary) const {
-    return {texts_.data() + text_ends_[boundary], text_ends_[boundary + 1] - text_ends_[boundary]};
-  }
-  void IndexWords(std::span<const uint64_t> words, uint32_t* indexes) const;
-  void IndexBytes(std::span<const std::string_view> values, uint32_t* indexes) const;
-  void FindRuns();
-  uint32_t UpperBoundInRun(const Run& run, std::string_view value) const;
+  size_t size_ = 0;
+  std::vector<uint32_t> labels_;
+  std::vector<uint64_t> ordinals_;
 
-  bool has_ordinals_ = true;
-  std::vector<uint64_t> words_;  // Ordinals, or else heads.
-  std::optional<GuideTable> guide_;
-  EytzingerTree tree_;  // Of words_, where they do not suit a guide table.
-
-  Heads heads_;
-  std::string texts_;
-  std::vector<size_t> text_ends_;  // After a leading 0.
-  std::vector<Run> runs_;
-  std::vector<uint32_t> run_of_;       // By boundary.
-  std::vector<uint64_t> inner_heads_;  // By boundary.
+  // Only one of these three is in use.
+  std::vector<uint32_t> by_ordinal_;  // A label for each ordinal of a short range.
+  WordSearch words_;
+  std::optional<StringSearch> strings_;
 };
 
 // Writes the boundary index of every row of `column`. A small dictionary is searched once an entry.

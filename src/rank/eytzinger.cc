@@ -44,11 +44,10 @@ EytzingerTree::EytzingerTree(std::span<const uint64_t> sorted)
   }
 }
 
-void EytzingerTree::UpperBounds(std::span<const uint64_t> values, uint32_t base,
-                                uint32_t* out) const {
+void EytzingerTree::UpperBounds(std::span<const uint64_t> values, uint32_t* out) const {
   const uint64_t* const nodes = nodes_.data();
   const int depth = depth_;
-  const uint32_t top = base + size_ + (uint32_t{1} << depth);
+  const uint32_t top = size_ + (uint32_t{1} << depth);
   size_t i = 0;
   for (; i + kLanes <= values.size(); i += kLanes) {
     SearchInStep(nodes, depth, top, &values[i], out + i, std::make_index_sequence<kLanes>());

@@ -21,8 +21,8 @@ class LAKECURVE_EXPORT EytzingerTree {
   // REQUIRES: `sorted` ascends, though words may repeat, and has fewer than 2^31 of them.
   explicit EytzingerTree(std::span<const uint64_t> sorted);
 
-  // For each value, `base` plus how many words are at or below it, as std::upper_bound would find.
-  void UpperBounds(std::span<const uint64_t> values, uint32_t base, uint32_t* out) const;
+  // For each value, how many words are at or below it, as std::upper_bound would find.
+  void UpperBounds(std::span<const uint64_t> values, uint32_t* out) const;
 
  private:
   uint32_t size_ = 0;

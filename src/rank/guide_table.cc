@@ -1,76 +1,153 @@
 #include "rank/guide_table.h"
 
-#include <numeric>
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <utility>
+
+#include "base/vectorized.h"
+#include "column/block.h"
+#include "rank/row_list.h"
 
 namespace lakecurve::internal {
 namespace {
 
-// See rank/* in the benchmarks.
+// See rank/* and key/* in the benchmarks.
 constexpr size_t kMinWords = 64;
-constexpr size_t kWindow = 4;  // Words compared at once, without a branch.
+constexpr size_t kMaxWords = 1 << 21;
 constexpr size_t kMaxCellsPerWord = 8;
 constexpr size_t kMaxWordsPerCell = 32;
-// Of the words that end a window. A search that passes one mispredicts a branch.
-constexpr double kMaxCrowdedShare = 0.02;
+// A table's cost counts the words that find their cell full, and this much for each cell, which
+// takes room in the cache. Past kMaxCost a word, a tree is as fast.
+constexpr double kCellCost = 0.004;
+constexpr double kMaxCost = 0.2;
+
+// The outermost words are often placeholders, such as 0, the year 9999, infinity or NaN.
+constexpr size_t kOutliers = 2;
 
 }  // namespace
 
-// The smallest table that will do is the fastest, since cache misses are most of the cost.
-std::optional<GuideTable> GuideTable::TryBuild(std::span<const uint64_t> sorted) {
-  if (sorted.size() < kMinWords || sorted.back() == UINT64_MAX) return std::nullopt;
-  const uint64_t origin = sorted[1];  // The least is often a far-off placeholder, such as zero.
-  for (size_t limit = sorted.size(); limit <= kMaxCellsPerWord * sorted.size(); limit *= 2) {
-    for (uint64_t knee = sorted.back() - origin; knee >= 1; knee /= 8) {
-      Cells cells{origin, static_cast<double>(knee), 0};
-      cells.shift = std::bit_width(cells.Level(sorted.back()) / limit);
-      if (cells.Spread(sorted)) return GuideTable(sorted, cells);
+template <WordKind kKind>
+double GuideTable::Ruler::Distance(uint64_t word) const {
+  word = word < least ? least : word;
+  word = word > greatest ? greatest : word;
+  if constexpr (kKind == WordKind::kDoubleOrdinals) {
+    return OrdinalToDouble(word) - OrdinalToDouble(least);
+  } else {
+    return SmallIntegerToDouble((word - least) >> dropped_bits);
+  }
+}
+
+template <WordKind kKind>
+uint64_t GuideTable::Ruler::Position(uint64_t word) const {
+  const double distance = Distance<kKind>(word);
+  return (std::bit_cast<uint64_t>(distance + knee) - std::bit_cast<uint64_t>(knee)) >> shift;
+}
+
+uint64_t GuideTable::Ruler::Position(uint64_t word) const {
+  return kind == WordKind::kIntegers ? Position<WordKind::kIntegers>(word)
+                                     : Position<WordKind::kDoubleOrdinals>(word);
+}
+
+std::optional<GuideTable> GuideTable::TryBuild(std::span<const uint64_t> sorted, WordKind kind) {
+  const size_t count = sorted.size();
+  if (count < kMinWords || count > kMaxWords || sorted.back() == UINT64_MAX) return std::nullopt;
+  const uint64_t least = sorted[kOutliers];
+  const uint64_t greatest = sorted[count - 1 - kOutliers];
+  Ruler ruler{.kind = kind,
+              .least = least,
+              .greatest = greatest,
+              .dropped_bits = std::max(0, 12 - std::countl_zero(greatest - least)),
+              .rest_bits = static_cast<int>(32 - std::bit_width(count)) / 2};
+  const double length = kind == WordKind::kIntegers
+                            ? ruler.Distance<WordKind::kIntegers>(greatest)
+                            : ruler.Distance<WordKind::kDoubleOrdinals>(greatest);
+  // Stay clear of overflow, and of the tiny numbers that some programs flush to zero.
+  if (!(length > 1e-200 && length < 1e200)) return std::nullopt;
+
+  std::optional<Ruler> best;
+  double best_cost = kMaxCost * count;
+  for (size_t cells = count; cells <= kMaxCellsPerWord * count; cells *= 2) {
+    for (int doublings = -1; doublings < 52; doublings += 3) {
+      ruler.knee = std::ldexp(1, std::ilogb(length) - doublings);
+      ruler.shift = 0;
+      ruler.shift = std::bit_width(ruler.Position(greatest) / (cells << ruler.rest_bits));
+      if (const double cost = Cost(ruler, sorted, best_cost); cost < best_cost) {
+        best = ruler;
+        best_cost = cost;
+      }
     }
   }
-  return std::nullopt;
+  return best ? std::optional(GuideTable(sorted, *best)) : std::nullopt;
 }
 
-bool GuideTable::Cells::Spread(std::span<const uint64_t> sorted) const {
-  auto allowance = static_cast<ptrdiff_t>(kMaxCrowdedShare * sorted.size());
-  size_t cell = 0;
+// Stops counting at `limit`.
+double GuideTable::Cost(const Ruler& ruler, std::span<const uint64_t> sorted, double limit) {
+  double cost = kCellCost * (ruler.Position(ruler.greatest) >> ruler.rest_bits);
+  uint64_t last_cell = 0;
   size_t words_in_cell = 0;
   for (const uint64_t word : sorted) {
-    words_in_cell = std::exchange(cell, Of(word)) == Of(word) ? words_in_cell + 1 : 1;
-    allowance -= words_in_cell >= kWindow ? 1 : 0;
-    if (allowance < 0 || words_in_cell > kMaxWordsPerCell) return false;
+    const uint64_t cell = ruler.Position(word) >> ruler.rest_bits;
+    words_in_cell = std::exchange(last_cell, cell) == cell ? words_in_cell + 1 : 1;
+    cost += words_in_cell > 2 ? 1 : 0;
+    if (cost >= limit || words_in_cell > kMaxWordsPerCell) return limit;
   }
-  return true;
+  return cost;
 }
 
-GuideTable::GuideTable(std::span<const uint64_t> sorted, Cells cells)
-    : cells_(cells),
-      greatest_(sorted.back()),
-      words_(sorted.size() + kWindow, UINT64_MAX),
-      starts_(cells.Of(greatest_) + 2) {
+// A missing word has the greatest rest. A crowded cell has its two rests out of order.
+GuideTable::GuideTable(std::span<const uint64_t> sorted, const Ruler& ruler)
+    : ruler_(ruler),
+      words_(sorted.size() + 1, UINT64_MAX),
+      entries_((ruler.Position(ruler.greatest) >> ruler.rest_bits) + 1) {
   std::ranges::copy(sorted, words_.begin());
-  for (const uint64_t word : sorted) ++starts_[cells.Of(word) + 1];
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  const int bits = ruler.rest_bits;
+  const uint32_t none = (1U << bits) - 1;
+  uint32_t next = 0;
+  for (size_t cell = 0; cell < entries_.size(); ++cell) {
+    const uint32_t first = next;
+    while (next < sorted.size() && ruler.Position(sorted[next]) >> bits == cell) ++next;
+    const auto rest = [&](uint32_t i) { return i < next ? ruler.Position(sorted[i]) & none : none; };
+    const uint32_t rests = next - first > 2 ? none : rest(first + 1) << bits | rest(first);
+    entries_[cell] = first << 2 * bits | rests;
+  }
 }
 
-// Two short loops keep more cache misses in flight than one long one.
-void GuideTable::UpperBounds(std::span<const uint64_t> values, uint32_t base, uint32_t* out) const {
-  const Cells cells = cells_;
-  const uint64_t greatest = greatest_;
-  const uint64_t* const words = words_.data();
-  const uint32_t* const starts = starts_.data();
-  for (size_t i = 0; i < values.size(); ++i) {
-    out[i] = starts[cells.Of(std::min(values[i], greatest))];
-    __builtin_prefetch(words + out[i]);
-  }
-  for (size_t i = 0; i < values.size(); ++i) {
-    const uint64_t value = std::min(values[i], greatest);
-    const uint64_t* window = words + out[i];
-    while (value >= window[kWindow - 1]) [[unlikely]]
-      window += kWindow;
-    uint32_t bound = base + (window - words) + kWindow - 1;
-    for (size_t w = 0; w < kWindow - 1; ++w) bound -= value < window[w] ? 1 : 0;
-    out[i] = bound;
-  }
+// Chains of dependent loads are the cost, so each pass is either arithmetic or one bare load.
+void GuideTable::UpperBounds(std::span<const uint64_t> values, uint32_t* out) const {
+  Vectorized([ruler = ruler_, entries = entries_.data(), words = std::span(words_), values, out] {
+    const size_t count = values.size();
+    const int bits = ruler.rest_bits;
+    const uint32_t none = (1U << bits) - 1;
+    uint32_t positions[kBlockRows];
+    if (ruler.kind == WordKind::kIntegers) {
+      for (size_t i = 0; i < count; ++i) positions[i] = ruler.Position<WordKind::kIntegers>(values[i]);
+    } else {
+      for (size_t i = 0; i < count; ++i) {
+        positions[i] = ruler.Position<WordKind::kDoubleOrdinals>(values[i]);
+      }
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) out[i] = entries[positions[i] >> bits];
+
+    uint32_t* const unsure = positions;
+    for (size_t i = 0; i < count; ++i) {
+      const auto rest = static_cast<int32_t>(positions[i] & none);
+      const auto first = static_cast<int32_t>(out[i] & none);
+      const auto second = static_cast<int32_t>(out[i] >> bits & none);
+      out[i] = (out[i] >> 2 * bits) + (first < rest) + (std::max(first, second) < rest);
+      unsure[i] = (first == rest) | (second == rest) | (second < first);
+    }
+
+    const uint64_t greatest = words[words.size() - 2];
+    for (const size_t row : RowList::Marked({unsure, count})) {
+      const uint64_t value = std::min(values[row], greatest);
+      size_t bound = out[row];
+      bound += words[bound] <= value;  // Most often that is all, so it is not a branch.
+      while (words[bound] <= value) ++bound;
+      out[row] = bound;
+    }
+  });
 }
 
 }  // namespace lakecurve::internal

@@ -3,8 +3,6 @@
 #ifndef LAKECURVE_SRC_RANK_GUIDE_TABLE_H_
 #define LAKECURVE_SRC_RANK_GUIDE_TABLE_H_
 
-#include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,43 +13,48 @@
 
 namespace lakecurve::internal {
 
-// An increasing function sends each word to a cell, and a table says how many words lie in earlier
-// cells. If few cells hold more than a few words, comparing with that many finishes most searches.
-// That holds for uniform, normal and long-tailed columns, but not for those in tight clusters.
+// What words stand for. It only guides the choice of a search: the results are the same.
+enum class WordKind { kIntegers, kDoubleOrdinals };
+
+// An increasing function gives each word a *position*: a cell, and a *rest* within it. A cell's
+// 32-bit entry says how many words lie in earlier cells, and holds the rests of up to two of its
+// own. So one load answers a search, unless a rest ties or the cell is crowded; only then are the
+// real words read. That suits uniform, normal and long-tailed columns, but not tight clusters.
 class LAKECURVE_EXPORT GuideTable {
  public:
   // Gives nothing if the words bunch, or are so few that a tree is as fast.
-  // REQUIRES: `sorted` ascends, though words may repeat, and has fewer than 2^29 of them.
-  static std::optional<GuideTable> TryBuild(std::span<const uint64_t> sorted);
+  // REQUIRES: `sorted` ascends, though words may repeat.
+  static std::optional<GuideTable> TryBuild(std::span<const uint64_t> sorted, WordKind kind);
 
-  // For each value, `base` plus how many words are at or below it, as std::upper_bound would find.
-  void UpperBounds(std::span<const uint64_t> values, uint32_t base, uint32_t* out) const;
+  // For each value, how many words are at or below it. REQUIRES: at most kBlockRows values.
+  void UpperBounds(std::span<const uint64_t> values, uint32_t* out) const;
 
  private:
-  // The leading bits of a double are a piecewise linear logarithm. Adding `knee` first makes them
-  // linear below it, so one formula covers both kinds of spread. Rounding only moves words between
-  // neighbouring cells: it never changes a result.
-  struct Cells {
-    uint64_t Level(uint64_t word) const {
-      const auto distance = static_cast<int64_t>((std::max(word, origin) - origin) >> 1);
-      return std::bit_cast<uint64_t>(static_cast<double>(distance) + knee) -
-             std::bit_cast<uint64_t>(knee);
-    }
-    size_t Of(uint64_t word) const { return Level(word) >> shift; }
-    // Whether few enough of the words share a cell.
-    bool Spread(std::span<const uint64_t> sorted) const;
+  // The leading bits of a double are a piecewise linear logarithm. Adding `knee` to a word's
+  // distance from `least` first makes them linear below it, so one formula covers both kinds of
+  // spread. Rounding only makes positions tie: it never changes a result.
+  struct Ruler {
+    template <WordKind kKind>
+    double Distance(uint64_t word) const;
+    template <WordKind kKind>
+    uint64_t Position(uint64_t word) const;
+    uint64_t Position(uint64_t word) const;
 
-    uint64_t origin;
-    double knee;
-    int shift;
+    WordKind kind;
+    uint64_t least;
+    uint64_t greatest;
+    int dropped_bits;  // Of an integer distance, so that it fits a double.
+    int rest_bits;
+    double knee = 0;
+    int shift = 0;
   };
 
-  GuideTable(std::span<const uint64_t> sorted, Cells cells);
+  static double Cost(const Ruler& ruler, std::span<const uint64_t> sorted, double limit);
+  GuideTable(std::span<const uint64_t> sorted, const Ruler& ruler);
 
-  Cells cells_;
-  uint64_t greatest_;             // Of the real words.
-  std::vector<uint64_t> words_;   // Followed by a window of greater ones.
-  std::vector<uint32_t> starts_;  // By cell.
+  Ruler ruler_;
+  std::vector<uint64_t> words_;    // Followed by a greater one.
+  std::vector<uint32_t> entries_;  // By cell: words before it, second rest, first rest.
 };
 
 }  // namespace lakecurve::internal

@@ -125,7 +125,7 @@ TEST_P(CurveBatch, EqualsTheScalarCurveAtLengthsAroundEveryBlockSize) {
   for (const Curve curve : kCurves) {
     for (const auto& [n, bits] : shapes) {
       for (const size_t rows :
-           {0, 1, 31, 32, 33, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1100}) {
+           {0, 1, 4, 7, 8, 9, 17, 31, 32, 33, 63, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1100}) {
         ASSERT_NO_FATAL_FAILURE(ExpectScalarKeys<uint32_t>(curve, n, bits, rows));
         ASSERT_NO_FATAL_FAILURE(ExpectScalarKeys<uint64_t>(curve, n, bits, rows));
       }
@@ -170,15 +170,14 @@ TEST_P(CurveBatch, GivesDeltaLakesHilbertKeys) {
 }
 
 template <typename T>
-void ExpectRefusals(Curve curve, size_t n, int bits) {
-  constexpr size_t kRows = 530;
+void ExpectRefusals(Curve curve, size_t n, int bits, size_t row_count) {
   internal::Random random(bits);
-  Table<T> table(n, kRows);
-  Words words(kRows);
-  Bytes bytes(kRows * CurveKeyBytes(n, bits));
+  Table<T> table(n, row_count);
+  Words words(row_count);
+  Bytes bytes(row_count * CurveKeyBytes(n, bits));
   for (int bit = bits; bit < static_cast<int>(8 * sizeof(T)); ++bit) {
     const size_t column = random.Below(n);
-    const size_t row = bit == bits + 1 ? kRows - 1 : random.Below(kRows);
+    const size_t row = bit == bits + 1 ? row_count - 1 : random.Below(row_count);
     const T value = T{1} << bit;
     table.columns[column][row] = value;
     const std::string message = "column " + std::to_string(column) + " holds " +
@@ -195,8 +194,10 @@ TEST_P(CurveBatch, NamesACoordinateThatIsTooWide) {
   const std::pair<size_t, int> shapes[] = {{2, 8}, {2, 32}, {3, 21}, {4, 16}, {2, 27}, {2, 45}};
   for (const Curve curve : kCurves) {
     for (const auto& [n, bits] : shapes) {
-      ExpectRefusals<uint32_t>(curve, n, bits);
-      ExpectRefusals<uint64_t>(curve, n, bits);
+      for (const size_t rows : {2, 9, 530}) {
+        ExpectRefusals<uint32_t>(curve, n, bits, rows);
+        ExpectRefusals<uint64_t>(curve, n, bits, rows);
+      }
     }
   }
 }
@@ -211,6 +212,21 @@ TEST_P(CurveBatch, NamesAKeyPastTheEndOfTheCurve) {
     EXPECT_TRUE(FailsWith(DecodeKeys(curve, words, 21, table.columns), "row 300: the key lies"));
     EXPECT_TRUE(FailsWith(DecodeKeys(curve, words, 5, table.columns), "row 300: the key lies"));
     EXPECT_TRUE(FailsWith(DecodeKeyBytes(curve, bytes, 23, table.columns), "row 599: the key"));
+  }
+}
+
+TEST_P(CurveBatch, NoticesEveryBitPastTheEndOfTheCurve) {
+  for (const Curve curve : kCurves) {
+    for (const size_t n : {2, 3, 4, 5}) {
+      for (const size_t rows : {3, 70}) {
+        Table<uint32_t> table(n, rows);
+        for (size_t bit = n * 10; bit < 64; ++bit) {
+          Words words(rows);
+          words[bit % rows] = uint64_t{1} << bit;
+          EXPECT_TRUE(FailsWith(DecodeKeys(curve, words, 10, table.columns), "past the end"));
+        }
+      }
+    }
   }
 }
 

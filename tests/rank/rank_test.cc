@@ -47,9 +47,9 @@ TEST(EytzingerTree, EqualsUpperBound) {
       std::vector<uint64_t> values(count);
       std::ranges::generate(values, word);
       std::vector<uint32_t> found(count);
-      tree.UpperBounds(values, 1, found.data());
+      tree.UpperBounds(values, found.data());
       for (size_t i = 0; i < count; ++i) {
-        ASSERT_EQ(found[i], 1 + (std::ranges::upper_bound(sorted, values[i]) - sorted.begin()));
+        ASSERT_EQ(found[i], std::ranges::upper_bound(sorted, values[i]) - sorted.begin());
       }
     }
   }
@@ -74,9 +74,9 @@ TEST(GuideTable, EqualsUpperBoundWhereItFits) {
     std::vector<uint64_t> values = {0, UINT64_MAX};
     for (const uint64_t word : sorted) values.insert(values.end(), {word - 1, word, word + 1});
     std::vector<uint32_t> found(values.size());
-    table->UpperBounds(values, 1, found.data());
+    table->UpperBounds(values, found.data());
     for (size_t i = 0; i < values.size(); ++i) {
-      ASSERT_EQ(found[i], 1 + (std::ranges::upper_bound(sorted, values[i]) - sorted.begin()));
+      ASSERT_EQ(found[i], std::ranges::upper_bound(sorted, values[i]) - sorted.begin());
     }
   }
   EXPECT_GT(tables, 100);

@@ -18,6 +18,11 @@ LAKECURVE_EXPORT std::string_view CpuTargetName();
 // Fails if LAKECURVE_CPU holds an unknown name, which the library otherwise ignores.
 LAKECURVE_EXPORT absl::Status CheckCpuSetting();
 
+namespace internal {
+// Whether inline code may use BMI2's pdep and pext. False until the library is initialised.
+LAKECURVE_EXPORT extern bool has_fast_pdep;
+}  // namespace internal
+
 }  // namespace lakecurve
 
 #endif  // LAKECURVE_BASE_CPU_H_

@@ -15,6 +15,9 @@
 #include "lakecurve/column/view.h"
 
 namespace lakecurve {
+namespace internal {
+class ColumnWriter;
+}  // namespace internal
 
 class LAKECURVE_EXPORT Column {
  public:
@@ -40,12 +43,18 @@ class LAKECURVE_EXPORT Column {
   size_t memory_bytes() const;
 
  private:
-  void GrowBytes(size_t byte_count) { bytes_.resize((byte_count + 7) / 8); }
+  friend class internal::ColumnWriter;
+
+  // A pmr vector moves words eight times as fast as bytes, and does not fill these when it grows.
+  struct Word {
+    Word() {}
+    uint64_t bits;
+  };
 
   Type type_;
   size_t size_ = 0;
-  std::pmr::vector<uint64_t> bytes_;   // In words, which a pmr vector moves eight times as fast.
-  std::pmr::vector<int64_t> offsets_;  // Strings and binaries only.
+  std::pmr::vector<Word> bytes_;
+  std::pmr::vector<Word> offsets_;  // Strings and binaries only.
   std::pmr::vector<uint8_t> is_null_;  // Empty until the first null.
 };
 

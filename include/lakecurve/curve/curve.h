@@ -7,6 +7,8 @@
 #ifndef LAKECURVE_CURVE_CURVE_H_
 #define LAKECURVE_CURVE_CURVE_H_
 
+#include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,6 +16,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
+#include "lakecurve/curve/spread.h"
 
 namespace lakecurve {
 
@@ -43,12 +46,21 @@ struct Point2D {
 // The key of (x, y). A coordinate above 2^bits - 1 counts as 2^bits - 1; it never wraps.
 // REQUIRES: 1 <= bits <= 32.
 LAKECURVE_EXPORT uint64_t Hilbert2D(uint64_t x, uint64_t y, int bits);
-LAKECURVE_EXPORT uint64_t ZOrder2D(uint64_t x, uint64_t y, int bits = 32);
+inline uint64_t ZOrder2D(uint64_t x, uint64_t y, int bits = 32) {
+  assert(bits >= 1 && bits <= 32);
+  const uint64_t max = internal::MaxOfBits(bits);
+  return internal::Spread(std::min(x, max), 2) << 1 | internal::Spread(std::min(y, max), 2);
+}
 
 // Their inverses. A key past the end of the curve counts as the last.
 // REQUIRES: 1 <= bits <= 32.
 LAKECURVE_EXPORT Point2D DecodeHilbert2D(uint64_t key, int bits);
-LAKECURVE_EXPORT Point2D DecodeZOrder2D(uint64_t key, int bits = 32);
+inline Point2D DecodeZOrder2D(uint64_t key, int bits = 32) {
+  assert(bits >= 1 && bits <= 32);
+  key = std::min(key, internal::MaxOfBits(2 * bits));
+  return {static_cast<uint32_t>(internal::Squeeze(key >> 1, 2)),
+          static_cast<uint32_t>(internal::Squeeze(key, 2))};
+}
 
 // The key of `point`. Fails if a coordinate needs more than `bits` bits, or the key more than 64.
 LAKECURVE_EXPORT absl::StatusOr<uint64_t> EncodePoint(Curve curve, std::span<const uint64_t> point,

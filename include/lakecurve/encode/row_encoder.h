@@ -4,6 +4,7 @@
 #define LAKECURVE_ENCODE_ROW_ENCODER_H_
 
 #include <cstddef>
+#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <span>
@@ -30,7 +31,7 @@ struct SortField {
 };
 
 // The bytes depend only on the fields and the values, and never change between releases; see
-// docs/stored-formats.md. No row's bytes are a prefix of another's. Immutable.
+// docs/stored-formats.md. No row's bytes are a prefix of another's. Immutable and cheap to copy.
 //
 //   absl::StatusOr<RowEncoder> encoder = RowEncoder::Create({{Type::kString}, {Type::kInt32}});
 //   std::vector<size_t> offsets(row_count + 1);
@@ -60,11 +61,11 @@ class LAKECURVE_EXPORT RowEncoder {
   std::optional<size_t> row_bytes() const;
 
  private:
-  explicit RowEncoder(std::vector<SortField> fields) : fields_(std::move(fields)) {}
+  struct State;
 
-  absl::Status CheckBatch(Batch batch, size_t offset_count) const;
+  explicit RowEncoder(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
-  std::vector<SortField> fields_;
+  std::shared_ptr<const State> state_;
 };
 
 }  // namespace lakecurve
