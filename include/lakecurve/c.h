@@ -1,5 +1,6 @@
-// The C interface: fit a key, compute keys, sort, prune and serialise. It is the binary-stable one,
-// for other languages and for hosts with another Abseil or C++ library. Valid C99.
+// The C interface: keys, sorting, curves, sortable rows, pruning and planning. It is the
+// binary-stable one, for other languages and for hosts with another Abseil or C++ library. Valid
+// C99.
 //
 //   lakecurve_key_options options = {.struct_size = sizeof options, .by = "day, customer"};
 //   lakecurve_key* key;
@@ -48,7 +49,7 @@ typedef struct lakecurve_error {
 LAKECURVE_EXPORT const char* lakecurve_version(void);
 
 // Options. Zero the struct, set struct_size to its sizeof, and then set what you need: zero is
-// each member's default. Later releases only append members.
+// each member's default. Later releases only append members. In an array, do so for each element.
 
 typedef struct lakecurve_layout_options {
   size_t struct_size;
@@ -141,7 +142,8 @@ LAKECURVE_EXPORT lakecurve_code lakecurve_key_serialize(const lakecurve_key* key
 LAKECURVE_EXPORT lakecurve_code lakecurve_key_parse(const void* bytes, size_t size,
                                                     lakecurve_key** key, lakecurve_error* error);
 
-// Working memory that serves any key, one call at a time: give each thread its own.
+// Working memory that serves any key or row encoder, one call at a time: give each thread its own.
+// It remembers where it found each column, so a call costs nothing for the batch's other columns.
 typedef struct lakecurve_scratch lakecurve_scratch;
 
 LAKECURVE_EXPORT lakecurve_code lakecurve_scratch_new(lakecurve_scratch** scratch,
@@ -183,6 +185,81 @@ LAKECURVE_EXPORT const uint64_t* lakecurve_layout_file_ends(const lakecurve_layo
                                                             size_t* count);
 LAKECURVE_EXPORT const uint64_t* lakecurve_layout_row_group_ends(const lakecurve_layout* layout,
                                                                  size_t* count);
+
+// Curves, for coordinates that you make yourself. See lakecurve/curve/curve.h.
+
+enum { LAKECURVE_CURVE_HILBERT = 0, LAKECURVE_CURVE_Z_ORDER = 1 };
+
+typedef struct lakecurve_curve_options {
+  size_t struct_size;
+  int32_t curve;
+  int32_t bits;               // Required: of each coordinate, from 1 to 64.
+  uint32_t column_count;      // Required: from 1 to 16.
+  uint32_t coordinate_bytes;  // Required: 4 for columns of uint32_t, or 8 for uint64_t.
+} lakecurve_curve_options;
+
+// `columns` has column_count arrays, each with a coordinate for every key. Fails if a coordinate
+// needs more than `bits` bits, or a key more than 64. Does not allocate.
+LAKECURVE_EXPORT lakecurve_code lakecurve_curve_encode(const lakecurve_curve_options* options,
+                                                       const void* const* columns, uint64_t* keys,
+                                                       size_t key_count, lakecurve_error* error);
+// The inverse. Fails if a key lies past the end of the curve.
+LAKECURVE_EXPORT lakecurve_code lakecurve_curve_decode(const lakecurve_curve_options* options,
+                                                       const uint64_t* keys, size_t key_count,
+                                                       void* const* columns,
+                                                       lakecurve_error* error);
+
+// The same for keys of any width, as (column_count * bits + 7) / 8 big-endian bytes a row.
+LAKECURVE_EXPORT lakecurve_code lakecurve_curve_encode_bytes(const lakecurve_curve_options* options,
+                                                             const void* const* columns,
+                                                             uint8_t* keys, size_t byte_count,
+                                                             lakecurve_error* error);
+LAKECURVE_EXPORT lakecurve_code lakecurve_curve_decode_bytes(const lakecurve_curve_options* options,
+                                                             const uint8_t* keys, size_t byte_count,
+                                                             void* const* columns,
+                                                             lakecurve_error* error);
+
+// Rows as bytes that memcmp orders as ORDER BY would. They never change between releases.
+
+typedef struct lakecurve_sort_field {
+  size_t struct_size;
+  const char* name;    // Required. Spelt as in lakecurve_key_options.by.
+  int32_t descending;  // True unless 0.
+  int32_t nulls_last;  // Whatever the direction.
+  size_t fixed_width;  // If not 0, values are cut or padded to this many bytes, at most 65,534.
+} lakecurve_sort_field;
+
+typedef struct lakecurve_row_encoder lakecurve_row_encoder;
+
+// The fields get the types that their columns have in `schema`.
+LAKECURVE_EXPORT lakecurve_code lakecurve_row_encoder_new(const lakecurve_sort_field* fields,
+                                                          size_t field_count,
+                                                          const struct ArrowSchema* schema,
+                                                          lakecurve_row_encoder** encoder,
+                                                          lakecurve_error* error);
+LAKECURVE_EXPORT void lakecurve_row_encoder_free(lakecurve_row_encoder* encoder);
+
+// Fills `offsets`, one longer than the batch, with where each row will start and the last end.
+LAKECURVE_EXPORT lakecurve_code lakecurve_row_encoder_measure(const lakecurve_row_encoder* encoder,
+                                                              const struct ArrowSchema* schema,
+                                                              const struct ArrowArray* batch,
+                                                              lakecurve_scratch* scratch,
+                                                              size_t* offsets, size_t offset_count,
+                                                              lakecurve_error* error);
+
+// Writes the rows at those offsets. `capacity` must be at least the last of them.
+LAKECURVE_EXPORT lakecurve_code lakecurve_row_encoder_encode(
+    const lakecurve_row_encoder* encoder, const struct ArrowSchema* schema,
+    const struct ArrowArray* batch, lakecurve_scratch* scratch, const size_t* offsets,
+    size_t offset_count, void* bytes, size_t capacity, lakecurve_error* error);
+
+// The inverse, for rows in any order: row i is sizes[i] bytes at rows[i]. Makes a record batch with
+// a column for each field; release both structs, which on failure are left marked as released.
+// Strings and binaries come back with 64-bit offsets, decimals with 128 or 256 bits, dictionaries
+// as their values, and zoned timestamps in UTC. Fails on malformed bytes.
+LAKECURVE_EXPORT lakecurve_code lakecurve_row_encoder_decode(
+    const lakecurve_row_encoder* encoder, const void* const* rows, const size_t* sizes,
+    size_t row_count, struct ArrowSchema* schema, struct ArrowArray* batch, lakecurve_error* error);
 
 // Pruning. A container is a partition, a file or a row group. A negative count is unknown.
 
@@ -230,6 +307,68 @@ LAKECURVE_EXPORT lakecurve_code lakecurve_filter_may_match(const lakecurve_filte
                                                            const lakecurve_statistics* statistics,
                                                            uint8_t* keep, size_t container_count,
                                                            lakecurve_error* error);
+
+// Planning: which of a table's files to rewrite together. See lakecurve/plan/plan.h.
+
+typedef struct lakecurve_data_file {
+  size_t struct_size;
+  int64_t size_bytes;
+  int64_t row_count;  // Deleted rows included. Negative if unknown.
+  int64_t deleted_row_count;
+  const char* partition;  // Any text that is equal just for files of one partition.
+  // For a file that came from a plan: the name that you gave to its group's output, and
+  // lakecurve_plan_clustering. Otherwise NULL.
+  const char* run;
+  const char* clustering;
+} lakecurve_data_file;
+
+enum {
+  LAKECURVE_PLAN_INCREMENTAL = 0,  // Clusters new files, and merges runs of similar size.
+  LAKECURVE_PLAN_FULL = 1,         // Clusters everything, runs under earlier keys too.
+  LAKECURVE_PLAN_BIN_PACK = 2      // Joins small files, without clustering.
+};
+
+typedef struct lakecurve_plan_options {
+  size_t struct_size;
+  int32_t mode;
+  int32_t purge;  // Unless 0, rewrites every file that has a deleted row.
+  // What the table is to be clustered by; or else a text of your own that changes when that does.
+  const lakecurve_key_options* key;
+  const char* clustering;
+  int64_t target_file_bytes;        // 1 GB by default.
+  int64_t max_group_bytes;          // The most input in one group; 150 GB by default.
+  int64_t budget_bytes;             // The most input in all groups; no limit by default.
+  double tier_ratio;                // From 1 to 1000; 4 by default.
+  const double* max_deleted_share;  // A file with more is rewritten; 0.1 by default.
+} lakecurve_plan_options;
+
+// Files of one partition, to be read together and replaced by `file_count` files. Later releases
+// only append members.
+typedef struct lakecurve_rewrite_group {
+  const size_t* inputs;  // Ascending positions among the files that were given.
+  size_t input_count;
+  int64_t size_bytes;
+  int64_t live_row_count;
+  uint32_t file_count;
+} lakecurve_rewrite_group;
+
+typedef struct lakecurve_plan lakecurve_plan;
+
+// `files` are those of the partitions to work on, best given oldest first. `key_statistics` has the
+// key columns, with a container for each file, so that runs that do not overlap are not merged. It
+// may be NULL, as may `options`.
+LAKECURVE_EXPORT lakecurve_code lakecurve_plan_rewrites(
+    const lakecurve_data_file* files, size_t file_count, const lakecurve_statistics* key_statistics,
+    const lakecurve_plan_options* options, lakecurve_plan** plan, lakecurve_error* error);
+LAKECURVE_EXPORT void lakecurve_plan_free(lakecurve_plan* plan);
+
+// Returns NULL past the last. Like the text below, a group lives as long as the plan.
+LAKECURVE_EXPORT const lakecurve_rewrite_group* lakecurve_plan_group(const lakecurve_plan* plan,
+                                                                     size_t index);
+// The text to store with each new file.
+LAKECURVE_EXPORT const char* lakecurve_plan_clustering(const lakecurve_plan* plan);
+// Input that would have been rewritten but for the budget.
+LAKECURVE_EXPORT int64_t lakecurve_plan_deferred_bytes(const lakecurve_plan* plan);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -5,10 +5,12 @@
 #define LAKECURVE_SRC_C_BOUNDARY_H_
 
 #include <initializer_list>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/status.h"
 #include "lakecurve/c.h"
 
 namespace lakecurve::internal {
@@ -44,6 +46,18 @@ lakecurve_code Create(Handle** handle, lakecurve_error* error,
 // Copies a size-tagged struct from a caller that was built against any release. Members that the
 // caller lacks stay zero; members that we lack must be zero.
 absl::Status CopyOptions(const void* given, void* ours, size_t our_size);
+
+// The same for an array of them, whose elements are as large as the caller's release made them.
+template <typename Options>
+absl::StatusOr<std::vector<Options>> CopyOptionsArray(const Options* given, size_t count) {
+  std::vector<Options> ours(count);
+  const auto* element = reinterpret_cast<const char*>(given);
+  for (Options& options : ours) {
+    LAKECURVE_RETURN_IF_ERROR(CopyOptions(element, &options, sizeof(options)));
+    element += options.struct_size;
+  }
+  return ours;
+}
 
 }  // namespace lakecurve::internal
 

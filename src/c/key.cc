@@ -2,7 +2,6 @@
 
 #include "lakecurve/key/key.h"
 
-#include <algorithm>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -11,6 +10,8 @@
 
 #include "base/status.h"
 #include "c/boundary.h"
+#include "c/handles.h"
+#include "c/key_options.h"
 #include "lakecurve/c.h"
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/key/geo.h"
@@ -19,12 +20,10 @@
 
 struct lakecurve_sample {
   lakecurve::Sample sample;
+  lakecurve::ArrowColumnCache columns;
 };
 struct lakecurve_key {
   lakecurve::Key key;
-};
-struct lakecurve_scratch {
-  lakecurve::Scratch scratch;
 };
 struct lakecurve_layout {
   lakecurve::Layout layout;
@@ -33,9 +32,8 @@ struct lakecurve_layout {
 namespace {
 
 using lakecurve::ArrowBatch;
-using lakecurve::CompatOptions;
+using lakecurve::ArrowColumnCache;
 using lakecurve::Field;
-using lakecurve::GeoBox;
 using lakecurve::Key;
 using lakecurve::KeyColumn;
 using lakecurve::KeySpec;
@@ -46,27 +44,10 @@ using lakecurve::SampledRows;
 using lakecurve::SampleOptions;
 using lakecurve::Scratch;
 using lakecurve::internal::Call;
-using lakecurve::internal::CopyOptions;
 using lakecurve::internal::Create;
 using lakecurve::internal::Invalid;
-
-absl::StatusOr<LayoutOptions> ToLayoutOptions(const lakecurve_layout_options* given) {
-  lakecurve_layout_options options = {};
-  if (given != nullptr) LAKECURVE_RETURN_IF_ERROR(CopyOptions(given, &options, sizeof(options)));
-  LayoutOptions layout = {.file_count = std::max(options.file_count, 1U),
-                          .row_groups_per_file = std::max(options.row_groups_per_file, 1U),
-                          .max_row_group_rows = options.max_row_group_rows};
-  if (options.size_tolerance != nullptr) layout.size_tolerance = *options.size_tolerance;
-  return layout;
-}
-
-CompatOptions ToCompatOptions(const lakecurve_key_options& options) {
-  CompatOptions compat = {.max_key_bytes = options.max_key_bytes};
-  if (options.var_length != 0) compat.var_length = options.var_length;
-  if (options.ranges != 0) compat.ranges = options.ranges;
-  if (const double* box = options.extent) compat.extent = GeoBox{box[0], box[1], box[2], box[3]};
-  return compat;
-}
+using lakecurve::internal::KeyRequest;
+using lakecurve::internal::ToLayoutOptions;
 
 std::vector<std::string> NamesOf(const KeySpec& spec) {
   std::vector<std::string> names;
@@ -75,48 +56,27 @@ std::vector<std::string> NamesOf(const KeySpec& spec) {
   return names;
 }
 
-// Gives the spec's columns the names and types that they have in `schema`.
-absl::Status ResolveColumns(const ArrowSchema& schema, KeySpec& spec) {
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> all, lakecurve::ArrowFields(schema));
-  ExpandGeoStruct(all, spec);
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields,
-                             lakecurve::ArrowFields(schema, NamesOf(spec)));
-  for (size_t i = 0; i < fields.size(); ++i) {
-    spec.columns[i].name = fields[i].name;
-    spec.columns[i].type = fields[i].type;
+// The request, with the names and types that its columns have in `schema`.
+absl::StatusOr<KeyRequest> Resolve(const lakecurve_key_options* options, const ArrowSchema& schema,
+                                   ArrowColumnCache* cache = nullptr) {
+  LAKECURVE_ASSIGN_OR_RETURN(KeyRequest request, lakecurve::internal::ToKeyRequest(options));
+  KeySpec& spec = request.spec;
+  absl::StatusOr<std::vector<Field>> fields = lakecurve::ArrowFields(schema, NamesOf(spec), cache);
+  if (!fields.ok()) {  // It may name a struct of coordinates.
+    LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> all, lakecurve::ArrowFields(schema));
+    ExpandGeoStruct(all, spec);
+    LAKECURVE_ASSIGN_OR_RETURN(fields, lakecurve::ArrowFields(schema, NamesOf(spec)));
   }
-  return absl::OkStatus();
-}
-
-struct FitRequest {
-  KeySpec spec;
-  LayoutOptions layout;
-};
-
-absl::StatusOr<FitRequest> ToFitRequest(const lakecurve_key_options* given,
-                                        const ArrowSchema& schema) {
-  lakecurve_key_options options = {};
-  LAKECURVE_RETURN_IF_ERROR(CopyOptions(given, &options, sizeof(options)));
-  if (options.by == nullptr) return Invalid("options.by is NULL; it names the key columns");
-  if (options.reserved != 0) return Invalid("options.reserved must be 0");
-  KeySpec spec = {.bits = options.bits,
-                  .max_boundaries = options.max_boundaries,
-                  .compat = ToCompatOptions(options)};
-  LAKECURVE_ASSIGN_OR_RETURN(spec.columns, lakecurve::ParseKeyColumns(options.by));
-  if (options.order != nullptr) {
-    LAKECURVE_ASSIGN_OR_RETURN(spec.order, lakecurve::ParseOrder(options.order));
+  for (size_t i = 0; i < fields->size(); ++i) {
+    spec.columns[i].name = (*fields)[i].name;
+    spec.columns[i].type = (*fields)[i].type;
   }
-  if (options.scale != nullptr) {
-    LAKECURVE_ASSIGN_OR_RETURN(spec.scale, lakecurve::ParseScale(options.scale));
-  }
-  LAKECURVE_RETURN_IF_ERROR(ResolveColumns(schema, spec));
-  LAKECURVE_ASSIGN_OR_RETURN(const LayoutOptions layout, ToLayoutOptions(options.layout));
-  return FitRequest{std::move(spec), layout};
+  return request;
 }
 
 absl::StatusOr<ArrowBatch> Import(const KeySpec& spec, const ArrowSchema* schema,
-                                  const ArrowArray* batch) {
-  return ArrowBatch::Import(*schema, *batch, NamesOf(spec));
+                                  const ArrowArray* batch, ArrowColumnCache* cache = nullptr) {
+  return ArrowBatch::Import(*schema, *batch, NamesOf(spec), cache);
 }
 
 absl::Status CopyOut(std::string_view stored, void* bytes, size_t capacity, size_t* size) {
@@ -153,8 +113,10 @@ lakecurve_code lakecurve_sample_add(lakecurve_sample* sample, const lakecurve_ke
                                     uint64_t first_row_id, lakecurve_error* error) {
   return Call(
       error, {{"sample", sample}, {"options", options}, {"schema", schema}, {"batch", batch}}, [&] {
-        LAKECURVE_ASSIGN_OR_RETURN(const FitRequest request, ToFitRequest(options, *schema));
-        LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, Import(request.spec, schema, batch));
+        LAKECURVE_ASSIGN_OR_RETURN(const KeyRequest request,
+                                   Resolve(options, *schema, &sample->columns));
+        LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows,
+                                   Import(request.spec, schema, batch, &sample->columns));
         return sample->sample.Add(rows.columns(), first_row_id);
       });
 }
@@ -181,7 +143,7 @@ lakecurve_code lakecurve_key_fit(const lakecurve_key_options* options, const Arr
                                  const ArrowArray* batch, lakecurve_key** key,
                                  lakecurve_error* error) {
   const auto fit = [&]() -> absl::StatusOr<Key> {
-    LAKECURVE_ASSIGN_OR_RETURN(const FitRequest request, ToFitRequest(options, *schema));
+    LAKECURVE_ASSIGN_OR_RETURN(const KeyRequest request, Resolve(options, *schema));
     LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, Import(request.spec, schema, batch));
     return FitKey(request.spec, rows.columns(), batch->length, request.layout);
   };
@@ -192,7 +154,7 @@ lakecurve_code lakecurve_key_fit_sample(const lakecurve_key_options* options,
                                         const ArrowSchema* schema, const lakecurve_sample* sample,
                                         lakecurve_key** key, lakecurve_error* error) {
   const auto fit = [&]() -> absl::StatusOr<Key> {
-    LAKECURVE_ASSIGN_OR_RETURN(const FitRequest request, ToFitRequest(options, *schema));
+    LAKECURVE_ASSIGN_OR_RETURN(const KeyRequest request, Resolve(options, *schema));
     const SampledRows rows = sample->sample.Rows();
     return FitKey(request.spec, ViewsOf(rows.columns), sample->sample.rows_seen(), request.layout);
   };
@@ -227,7 +189,8 @@ lakecurve_code lakecurve_key_compute(const lakecurve_key* key, const ArrowSchema
                                      const ArrowArray* batch, lakecurve_scratch* scratch,
                                      uint64_t* keys, size_t key_count, lakecurve_error* error) {
   const auto compute = [&] {
-    LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, Import(key->key.spec(), schema, batch));
+    LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows,
+                               Import(key->key.spec(), schema, batch, &scratch->columns));
     return key->key.Compute(rows.columns(), scratch->scratch, {keys, key_count});
   };
   return Call(error,
@@ -244,7 +207,8 @@ lakecurve_code lakecurve_key_compute_bytes(const lakecurve_key* key, const Arrow
                                            uint8_t* keys, size_t byte_count,
                                            lakecurve_error* error) {
   const auto compute = [&] {
-    LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, Import(key->key.spec(), schema, batch));
+    LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows,
+                               Import(key->key.spec(), schema, batch, &scratch->columns));
     return key->key.ComputeBytes(rows.columns(), scratch->scratch, {keys, byte_count});
   };
   return Call(error,

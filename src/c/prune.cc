@@ -8,13 +8,11 @@
 
 #include "base/status.h"
 #include "c/boundary.h"
+#include "c/handles.h"
 #include "lakecurve/c.h"
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/prune/filter.h"
 
-struct lakecurve_statistics {
-  lakecurve::Statistics statistics;
-};
 struct lakecurve_filter {
   lakecurve::Filter filter;
 };

@@ -1,102 +1,26 @@
 #include "lakecurve/column/arrow.h"
 
-#include <deque>
+#include <forward_list>
 #include <optional>
-#include <string_view>
 
 #include "base/status.h"
 #include "column/arrow_format.h"
+#include "column/arrow_schema.h"
 #include "column/block.h"
 
 namespace lakecurve {
 namespace {
 
 using internal::ArrowFormat;
-using internal::Cat;
+using internal::ArrowMember;
 using internal::ColumnStorage;
 using internal::Invalid;
 
-constexpr size_t kMaxNesting = 64;
-
-// Deques, because the views point into them as they grow.
+// Lists, because the views point into them as they grow.
 struct Anchors {
-  std::deque<ColumnStorage> dictionaries;
-  std::deque<ColumnStorage::Parent> parents;
+  std::forward_list<ColumnStorage> dictionaries;
+  std::forward_list<ColumnStorage::Parent> parents;
 };
-
-// A field at any depth: structs too, so that naming one gets a helpful error.
-struct Node {
-  const ArrowSchema* schema;
-  std::vector<int64_t> children;  // The way down from the record batch.
-};
-
-struct FlatSchema {
-  std::vector<std::string> names;
-  std::vector<Node> nodes;
-};
-
-bool IsStruct(const ArrowSchema& schema) { return std::string_view(schema.format) == "+s"; }
-
-bool SortsAsStored(const ArrowSchema& schema) {
-  return internal::SortsAsStored(internal::ExtensionName(schema), IsStruct(schema));
-}
-
-absl::Status CheckSchema(const ArrowSchema* schema) {
-  if (schema == nullptr || schema->release == nullptr || schema->format == nullptr ||
-      (schema->n_children > 0 && schema->children == nullptr)) {
-    return Invalid("the Arrow schema is released or malformed");
-  }
-  return absl::OkStatus();
-}
-
-absl::Status AddMembers(const ArrowSchema& parent, const std::string& prefix,
-                        std::vector<int64_t>& way, FlatSchema& flat) {
-  if (way.size() > kMaxNesting) return Invalid("structs nest more than ", kMaxNesting, " deep");
-  for (int64_t i = 0; i < parent.n_children; ++i) {
-    LAKECURVE_RETURN_IF_ERROR(CheckSchema(parent.children[i]));
-    const ArrowSchema& child = *parent.children[i];
-    const std::string part[] = {child.name != nullptr ? child.name : ""};
-    way.push_back(i);
-    flat.names.push_back(prefix + JoinColumnName(part));
-    flat.nodes.push_back({&child, way});
-    if (IsStruct(child) && SortsAsStored(child)) {
-      LAKECURVE_RETURN_IF_ERROR(AddMembers(child, flat.names.back() + ".", way, flat));
-    }
-    way.pop_back();
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<FlatSchema> Flatten(const ArrowSchema& schema) {
-  LAKECURVE_RETURN_IF_ERROR(CheckSchema(&schema));
-  if (!IsStruct(schema)) {
-    return Invalid("expected a record batch (a struct), not Arrow format '", schema.format, "'");
-  }
-  FlatSchema flat;
-  std::vector<int64_t> way;
-  LAKECURVE_RETURN_IF_ERROR(AddMembers(schema, "", way, flat));
-  return flat;
-}
-
-// The type of a column's values, looking through a dictionary.
-absl::StatusOr<Type> ValueType(const ArrowSchema& schema) {
-  const ArrowSchema* values = schema.dictionary != nullptr ? schema.dictionary : &schema;
-  LAKECURVE_RETURN_IF_ERROR(CheckSchema(values));
-  if (values->dictionary != nullptr) return Invalid("a dictionary of dictionaries is unsupported");
-  for (const ArrowSchema* part : {&schema, values}) {
-    if (SortsAsStored(*part)) continue;
-    return Invalid("the order of extension type ", internal::ExtensionName(*part),
-                   " is unknown; cast the column to a plain type");
-  }
-  if (const auto format = internal::ParseArrowFormat(*values)) return format->type;
-  return Invalid("unsupported type ", internal::DescribeArrowFormat(*values),
-                 IsStruct(schema) ? "; name one of its members, after a dot"
-                                  : "; use a bool, number, date, time, string or binary column");
-}
-
-absl::Status InColumn(std::string_view name, const absl::Status& status) {
-  return internal::WithContext(Cat("column '", name, "'"), status);
-}
 
 // Checks that `array` has rows [first, first + size) and at least `buffer_count` buffers.
 absl::Status CheckArray(const ArrowArray* array, int64_t first, int64_t size,
@@ -140,7 +64,7 @@ absl::StatusOr<ColumnStorage> StorageOf(const ArrowFormat& format, const ArrowAr
 
 absl::StatusOr<ColumnView> ViewOf(const ArrowSchema& schema, const ArrowArray* array, int64_t first,
                                   int64_t size, Anchors& anchors) {
-  LAKECURVE_ASSIGN_OR_RETURN(const Type type, ValueType(schema));
+  LAKECURVE_ASSIGN_OR_RETURN(const Type type, internal::ArrowValueType(schema));
   const std::optional<ArrowFormat> format = internal::ParseArrowFormat(schema);
   if (schema.dictionary != nullptr &&
       !(format && (format->type.is_signed_integer() || format->type.is_unsigned_integer()))) {
@@ -151,35 +75,35 @@ absl::StatusOr<ColumnView> ViewOf(const ArrowSchema& schema, const ArrowArray* a
     const ArrowArray* entries = array->dictionary;
     if (entries == nullptr) return Invalid("the Arrow array lacks its dictionary");
     LAKECURVE_ASSIGN_OR_RETURN(
-        anchors.dictionaries.emplace_back(),
+        anchors.dictionaries.emplace_front(),
         StorageOf(*internal::ParseArrowFormat(*schema.dictionary), entries, 0, entries->length));
-    storage.dictionary = &anchors.dictionaries.back();
+    storage.dictionary = &anchors.dictionaries.front();
   }
   return internal::ColumnAccess::Make(type, storage);
 }
 
 // A struct's offset applies to its members too, so offsets add up on the way down.
-absl::StatusOr<ColumnView> ViewOfMember(const Node& node, const ArrowArray& batch,
+absl::StatusOr<ColumnView> ViewOfMember(const ArrowMember& member, const ArrowArray& batch,
                                         Anchors& anchors) {
   std::vector<std::pair<const void*, int64_t>> masks;  // Each struct's validity and first bit.
   const ArrowArray* array = &batch;
   int64_t first = 0;
-  for (const int64_t child : node.children) {
+  for (const internal::ArrowPlace::Step& step : member.steps) {
     LAKECURVE_RETURN_IF_ERROR(CheckArray(array, first, batch.length, 1));
-    if (child >= array->n_children || array->children == nullptr) {
+    if (step.child >= array->n_children || array->children == nullptr) {
       return Invalid("the Arrow array has fewer children than its schema");
     }
     first += array->offset;
     if (const void* validity = ValidityOf(*array)) masks.emplace_back(validity, first);
-    array = array->children[child];
+    array = array->children[step.child];
   }
   LAKECURVE_ASSIGN_OR_RETURN(const ColumnView view,
-                             ViewOf(*node.schema, array, first, batch.length, anchors));
+                             ViewOf(*member.schema, array, first, batch.length, anchors));
   ColumnStorage storage = internal::ColumnAccess::storage(view);
   for (const auto& [validity, first_bit] : masks) {
     const ptrdiff_t shift = first_bit - static_cast<ptrdiff_t>(storage.offset);
-    anchors.parents.push_back({validity, shift, storage.parent});
-    storage.parent = &anchors.parents.back();
+    anchors.parents.push_front({validity, shift, storage.parent});
+    storage.parent = &anchors.parents.front();
   }
   return internal::ColumnAccess::Make(view.type(), storage);
 }
@@ -190,38 +114,17 @@ struct ArrowBatch::Extras {
   Anchors anchors;
 };
 
-absl::StatusOr<std::vector<Field>> ArrowFields(const ArrowSchema& schema) {
-  LAKECURVE_ASSIGN_OR_RETURN(const FlatSchema flat, Flatten(schema));
-  std::vector<Field> fields;
-  for (size_t i = 0; i < flat.nodes.size(); ++i) {
-    const absl::StatusOr<Type> type = ValueType(*flat.nodes[i].schema);
-    if (type.ok()) fields.push_back({flat.names[i], *type});
-  }
-  return fields;
-}
-
-absl::StatusOr<std::vector<Field>> ArrowFields(const ArrowSchema& schema,
-                                               std::span<const std::string> names) {
-  LAKECURVE_ASSIGN_OR_RETURN(const FlatSchema flat, Flatten(schema));
-  std::vector<Field> fields;
-  for (const std::string& name : names) {
-    LAKECURVE_ASSIGN_OR_RETURN(const size_t i, FindColumn(flat.names, name));
-    const absl::StatusOr<Type> type = ValueType(*flat.nodes[i].schema);
-    if (!type.ok()) return InColumn(flat.names[i], type.status());
-    fields.push_back({flat.names[i], *type});
-  }
-  return fields;
-}
-
 absl::StatusOr<ArrowBatch> ArrowBatch::Import(const ArrowSchema& schema, const ArrowArray& array,
-                                              std::span<const std::string> names) {
-  LAKECURVE_ASSIGN_OR_RETURN(const FlatSchema flat, Flatten(schema));
+                                              std::span<const std::string> names,
+                                              ArrowColumnCache* cache) {
+  LAKECURVE_ASSIGN_OR_RETURN(auto finder, internal::ArrowColumnFinder::For(schema, cache));
   ArrowBatch batch;
   batch.extras_ = std::make_shared<Extras>();
+  batch.columns_.reserve(names.size());
   for (const std::string& name : names) {
-    LAKECURVE_ASSIGN_OR_RETURN(const size_t i, FindColumn(flat.names, name));
-    const auto view = ViewOfMember(flat.nodes[i], array, batch.extras_->anchors);
-    if (!view.ok()) return InColumn(flat.names[i], view.status());
+    LAKECURVE_ASSIGN_OR_RETURN(const ArrowMember member, finder.Find(name));
+    const auto view = ViewOfMember(member, array, batch.extras_->anchors);
+    if (!view.ok()) return member.InColumn(view.status());
     batch.columns_.push_back(*view);
   }
   return batch;
@@ -229,7 +132,7 @@ absl::StatusOr<ArrowBatch> ArrowBatch::Import(const ArrowSchema& schema, const A
 
 absl::StatusOr<ArrowBatch> ArrowBatch::ImportColumn(const ArrowSchema& schema,
                                                     const ArrowArray& array) {
-  LAKECURVE_RETURN_IF_ERROR(CheckSchema(&schema));
+  LAKECURVE_RETURN_IF_ERROR(internal::CheckArrowSchema(&schema));
   ArrowBatch batch;
   batch.extras_ = std::make_shared<Extras>();
   LAKECURVE_ASSIGN_OR_RETURN(batch.columns_.emplace_back(),

@@ -14,6 +14,9 @@
 namespace lakecurve::internal {
 namespace {
 
+constexpr std::string_view kUnitLetters = "smun";  // By TimeUnit.
+constexpr std::string_view kUuidExtension = "arrow.uuid";
+
 struct PlainFormat {
   std::string_view format;
   Type::Id id;
@@ -65,7 +68,7 @@ std::optional<ArrowFormat> ParseDecimal(std::string_view parameters) {
 
 // "t", a kind, a unit, and for timestamps ":" and any zone.
 std::optional<ArrowFormat> ParseTemporal(std::string_view format) {
-  const size_t unit_number = std::string_view("smun").find(format[2]);
+  const size_t unit_number = kUnitLetters.find(format[2]);
   if (unit_number == std::string_view::npos) return std::nullopt;
   const auto unit = static_cast<TimeUnit>(unit_number);
   if (format[1] == 't') return Fixed(Type::Time(unit));
@@ -111,10 +114,40 @@ std::optional<ArrowFormat> ParseArrowFormat(const ArrowSchema& schema) {
   if (format.starts_with('t') && format.size() >= 3) return ParseTemporal(format);
   if (int width = 0;
       format.starts_with("w:") && absl::SimpleAtoi(ToAbsl(format.substr(2)), &width)) {
-    const bool is_uuid = width == 16 && ExtensionName(schema) == "arrow.uuid";
+    const bool is_uuid = width == 16 && ExtensionName(schema) == kUuidExtension;
     return Fixed(is_uuid ? Type::kUuid : Type::FixedBinary(width));
   }
   return std::nullopt;
+}
+
+std::string ArrowFormatOf(Type type) {
+  for (const PlainFormat& plain : kPlainFormats) {
+    if (plain.id == type.id() && plain.kind != ColumnStorage::kOffsets32) {
+      return std::string(plain.format);
+    }
+  }
+  const std::string_view unit = kUnitLetters.substr(static_cast<size_t>(type.unit()), 1);
+  switch (type.id()) {
+    case Type::kDecimal:
+      return Cat("d:", type.precision(), ",", type.scale(), type.byte_width() > 16 ? ",256" : "");
+    case Type::kTime:
+      return Cat("tt", unit);
+    case Type::kDuration:
+      return Cat("tD", unit);
+    case Type::kTimestamp:
+      return Cat("ts", unit, type.has_zone() ? ":UTC" : ":");
+    default:
+      return Cat("w:", type.byte_width());
+  }
+}
+
+std::string ArrowMetadataOf(Type type) {
+  if (type.id() != Type::kUuid) return "";
+  const auto number = [](int32_t value) {
+    return std::string(reinterpret_cast<const char*>(&value), sizeof value);
+  };
+  return Cat(number(1), number(kExtensionNameKey.size()), kExtensionNameKey,
+             number(kUuidExtension.size()), kUuidExtension);
 }
 
 std::string DescribeArrowFormat(const ArrowSchema& schema) {

@@ -32,6 +32,13 @@ LAKECURVE_EXPORT bool SortsAsStored(std::string_view extension, bool is_struct);
 // formats that a ColumnView cannot hold.
 std::optional<ArrowFormat> ParseArrowFormat(const ArrowSchema& schema);
 
+// The format of a type whose strings have 64-bit offsets, and whose decimals have at least 128
+// bits.
+std::string ArrowFormatOf(Type type);
+
+// The metadata that goes with that format. Empty for none.
+std::string ArrowMetadataOf(Type type);
+
 // A word for a format that ParseArrowFormat refuses, such as "list".
 std::string DescribeArrowFormat(const ArrowSchema& schema);
 

@@ -222,6 +222,145 @@ static void SortsIntoFilesThatPrune(void) {
   lakecurve_key_free(key);
 }
 
+static void EncodesAndDecodesCurves(void) {
+  lakecurve_key* key = Fit(&raw_grid);
+  static uint64_t expected[kRows];
+  CHECK_OK(lakecurve_key_compute(key, &schema, &table, scratch, expected, kRows, &error));
+  lakecurve_key_free(key);
+
+  lakecurve_curve_options curve = {
+      .struct_size = sizeof curve, .bits = 5, .column_count = 2, .coordinate_bytes = 8};
+  const void* const wide[] = {xs, ys};
+  static uint64_t keys[kRows];
+  CHECK_OK(lakecurve_curve_encode(&curve, wide, keys, kRows, &error));
+  CHECK(memcmp(keys, expected, sizeof keys) == 0);
+  static uint32_t decoded[2][kRows];
+  void* const narrow[] = {decoded[0], decoded[1]};
+  curve.coordinate_bytes = 4;
+  CHECK_OK(lakecurve_curve_decode(&curve, keys, kRows, narrow, &error));
+  for (int row = 0; row < kRows; ++row)
+    CHECK(decoded[0][row] == xs[row] && decoded[1][row] == ys[row]);
+
+  curve = (lakecurve_curve_options){sizeof curve, LAKECURVE_CURVE_Z_ORDER, 36, 2, 8};
+  uint8_t bytes[4][9];
+  CHECK_OK(lakecurve_curve_encode_bytes(&curve, wide, (uint8_t*)bytes, sizeof bytes, &error));
+  CHECK(memcmp(bytes[3], "\0\0\0\0\0\0\0\0\x0a", 9) == 0);  // x is 3, and y is 0.
+  uint64_t point[] = {9, 9};
+  void* const point_columns[] = {&point[0], &point[1]};
+  CHECK_OK(lakecurve_curve_decode_bytes(&curve, bytes[3], 9, point_columns, &error));
+  CHECK(point[0] == 3 && point[1] == 0);
+
+  const struct {
+    lakecurve_curve_options options;
+    const char* text;
+  } faults[] = {{{sizeof curve, 2, 5, 2, 8}, "options.curve"},
+                {{sizeof curve, 0, 5, 17, 8}, "column_count"},
+                {{sizeof curve, 0, 5, 2, 0}, "coordinate_bytes"},
+                {{sizeof curve, 0, 4, 2, 8}, "4 bits"}};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; ++i) {
+    CHECK_FAILS(lakecurve_curve_encode(&faults[i].options, wide, keys, kRows, &error),
+                LAKECURVE_INVALID_INPUT, faults[i].text);
+  }
+}
+
+static void EncodesAndDecodesRows(void) {
+  enum { kRowBytes = 18 };
+  lakecurve_sort_field by[] = {{sizeof *by, "Y", .descending = 1}, {sizeof *by, "x"}};
+  lakecurve_row_encoder* encoder;
+  CHECK_OK(lakecurve_row_encoder_new(by, 2, &schema, &encoder, &error));
+  static size_t offsets[kRows + 1];
+  static char bytes[kRows][kRowBytes];
+  CHECK_OK(
+      lakecurve_row_encoder_measure(encoder, &schema, &table, scratch, offsets, kRows + 1, &error));
+  CHECK(offsets[kRows] == sizeof bytes);
+  CHECK_FAILS(lakecurve_row_encoder_encode(encoder, &schema, &table, scratch, offsets, kRows + 1,
+                                           bytes, sizeof bytes - 1, &error),
+              LAKECURVE_INVALID_INPUT, "room for");
+  CHECK_OK(lakecurve_row_encoder_encode(encoder, &schema, &table, scratch, offsets, kRows + 1,
+                                        bytes, sizeof bytes, &error));
+  CHECK(memcmp(bytes[0], bytes[1], kRowBytes) < 0 && memcmp(bytes[0], bytes[kSide], kRowBytes) > 0);
+
+  const void* const rows[] = {bytes[5 * kSide + 7], bytes[1]};
+  size_t sizes[] = {kRowBytes, kRowBytes};
+  struct ArrowSchema names;
+  struct ArrowArray batch;
+  CHECK_OK(lakecurve_row_encoder_decode(encoder, rows, sizes, 2, &names, &batch, &error));
+  CHECK(strcmp(names.children[0]->name, "y") == 0 && strcmp(names.children[0]->format, "l") == 0);
+  const int64_t* first = batch.children[0]->buffers[1];
+  const int64_t* second = batch.children[1]->buffers[1];
+  CHECK(batch.length == 2 && first[0] == 5 && second[0] == 7 && first[1] == 0 && second[1] == 1);
+  names.release(&names);
+  batch.release(&batch);
+
+  --sizes[1];
+  batch.release = KeepArray;
+  CHECK_FAILS(lakecurve_row_encoder_decode(encoder, rows, sizes, 2, &names, &batch, &error),
+              LAKECURVE_INVALID_INPUT, "malformed");
+  CHECK(batch.release == NULL);
+  lakecurve_row_encoder_free(encoder);
+  by[1].name = NULL;
+  CHECK_FAILS(lakecurve_row_encoder_new(by, 2, &schema, &encoder, &error), LAKECURVE_INVALID_INPUT,
+              "fields[1].name");
+}
+
+// The number of files that a plan's one group takes in, or 0 if it has none.
+static size_t FilesPlanned(const lakecurve_data_file* files, const lakecurve_statistics* statistics,
+                           const lakecurve_plan_options* options) {
+  lakecurve_plan* plan;
+  CHECK_OK(lakecurve_plan_rewrites(files, 2, statistics, options, &plan, &error));
+  const lakecurve_rewrite_group* group = lakecurve_plan_group(plan, 0);
+  const size_t count = group != NULL ? group->input_count : 0;
+  lakecurve_plan_free(plan);
+  return count;
+}
+
+static void PlansRewrites(void) {
+  lakecurve_data_file files[] = {{sizeof *files, 300, 30, 0, "a"},
+                                 {sizeof *files, 400, 40, 0, "b"}};
+  lakecurve_plan_options options = {.struct_size = sizeof options,
+                                    .key = &by_x_and_y,
+                                    .target_file_bytes = 100,
+                                    .budget_bytes = 300};
+  lakecurve_plan* plan;
+  CHECK_OK(lakecurve_plan_rewrites(files, 2, NULL, &options, &plan, &error));
+  const lakecurve_rewrite_group* group = lakecurve_plan_group(plan, 0);
+  CHECK(group->input_count == 1 && group->inputs[0] == 0 && group->size_bytes == 300);
+  CHECK(group->live_row_count == 30 && group->file_count == 3);
+  CHECK(lakecurve_plan_group(plan, 1) == NULL && lakecurve_plan_deferred_bytes(plan) == 400);
+
+  // Two runs under these keys merge, unless they lie apart or the keys have changed.
+  options.budget_bytes = 0;
+  for (int i = 0; i < 2; ++i) {
+    files[i].partition = NULL;
+    files[i].run = i == 0 ? "first" : "second";
+    files[i].clustering = lakecurve_plan_clustering(plan);
+  }
+  CHECK(FilesPlanned(files, NULL, &options) == 2);
+  lakecurve_statistics* apart;
+  CHECK_OK(lakecurve_statistics_new(NULL, 2, &apart, &error));
+  Column bounds;
+  SetLongs(&bounds, "x", xs, 2);
+  CHECK_OK(lakecurve_statistics_add_column(apart, "x", &bounds.schema, &bounds.array, &bounds.array,
+                                           NULL, NULL, &error));
+  CHECK(FilesPlanned(files, apart, &options) == 0);
+  lakecurve_statistics_free(apart);
+  options.clustering = "other keys";
+  CHECK(FilesPlanned(files, NULL, &options) == 0);
+  options.mode = LAKECURVE_PLAN_FULL;
+  CHECK(FilesPlanned(files, NULL, &options) == 2);
+  lakecurve_plan_free(plan);
+
+  // A caller whose release has a shorter struct.
+  const struct {
+    size_t struct_size;
+    int64_t size_bytes;
+  } older[] = {{sizeof *older, 1}, {sizeof *older, 2}};
+  CHECK(FilesPlanned((const void*)older, NULL, NULL) == 2);
+  options.mode = 3;
+  CHECK_FAILS(lakecurve_plan_rewrites(NULL, 0, NULL, &options, &plan, &error),
+              LAKECURVE_INVALID_INPUT, "options.mode");
+}
+
 static void TakesOptionsFromOtherReleases(void) {
   lakecurve_key_options older = {.struct_size = offsetof(lakecurve_key_options, order),
                                  .by = "x",
@@ -292,6 +431,9 @@ int main(void) {
   StoresAKey();
   WorkersFitTheKeyOfTheWholeTable();
   SortsIntoFilesThatPrune();
+  EncodesAndDecodesCurves();
+  EncodesAndDecodesRows();
+  PlansRewrites();
   TakesOptionsFromOtherReleases();
   NamesWhatIsWrong();
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "column/arrow_export.h"
 #include "gmock/gmock.h"
 #include "support/columns.h"
 #include "support/testing.h"
@@ -144,6 +145,66 @@ TEST(Arrow, LimitsNesting) {
     nodes.emplace_back("s", "+s", 0, std::vector<const void*>{}, std::vector{&nodes.back()});
   }
   EXPECT_TRUE(FailsWith(ArrowFields(nodes.back().schema), "nest more than 64"));
+}
+
+TEST(Arrow, ACacheFollowsColumnsThatMove) {
+  Node x("x", "i", 1, {nullptr, &kNumbers[1]});
+  Node y("y", "i", 1, {nullptr, &kNumbers[2]});
+  Node upper("X", "i", 1, {nullptr, &kNumbers[3]});
+  ArrowColumnCache cache;
+  const auto read = [&](const std::vector<Node*>& members) {
+    Node s("s", "+s", 1, {nullptr}, members);
+    const Node batch("", "+s", 1, {nullptr}, {&y, &s});
+    const auto rows = ArrowBatch::Import(batch.schema, batch.array, Names{"s.x"}, &cache);
+    return rows.ok() ? Texts(rows->columns()[0])[0] : std::string(rows.status().message());
+  };
+  EXPECT_EQ(read({&x, &y}), "1");
+  EXPECT_EQ(read({&y, &x}), "1");
+  EXPECT_EQ(read({&x}), "1");
+  EXPECT_EQ(read({&upper, &y}), "3");
+  EXPECT_EQ(read({&upper, &x}), "1");
+  EXPECT_THAT(read({&x, &x, &y}), testing::HasSubstr("ambiguous"));
+  EXPECT_THAT(read({&y}), testing::HasSubstr("no column is called 's.x'"));
+  EXPECT_THAT(read({}), testing::HasSubstr("no column is called 's.x'"));
+}
+
+// Were the other column looked at again, its new name would make the key's ambiguous.
+TEST(Arrow, ACacheSparesTheOtherColumns) {
+  Node x("x", "i", 1, {nullptr, kNumbers});
+  Node other("other", "i", 1, {nullptr, kNumbers});
+  const Node batch("", "+s", 1, {nullptr}, {&other, &x});
+  ArrowColumnCache cache;
+  ASSERT_OK(ArrowBatch::Import(batch.schema, batch.array, Names{"x"}, &cache).status());
+  other.schema.name = "x";
+  EXPECT_OK(ArrowBatch::Import(batch.schema, batch.array, Names{"x"}, &cache).status());
+  EXPECT_TRUE(FailsWith(ArrowBatch::Import(batch.schema, batch.array, Names{"x"}), "ambiguous"));
+}
+
+TEST(Arrow, ImportsWhatItExports) {
+  internal::Random random(1);
+  const Names names = {"\"a,b\"", "s.x"};
+  for (const Type type : test::EveryType()) {
+    for (const size_t row_count : {0, 1, 70}) {
+      SCOPED_TRACE(type.ToString());
+      const Column column = test::Draw(type, row_count, random).column;
+      ArrowSchema schema;
+      ArrowArray array;
+      internal::ExportArrow(names, {column, column}, schema, array);
+      const ArrowBatch batch = Must(ArrowBatch::Import(schema, array, names));
+      EXPECT_EQ(batch.columns()[0].type(), type);
+      EXPECT_EQ(Texts(batch.columns()[0]), Texts(column.view()));
+
+      // A child that is moved out outlives its parent.
+      ArrowArray child = *array.children[1];
+      array.children[1]->release = nullptr;
+      array.release(&array);
+      const ArrowBatch moved = Must(ArrowBatch::ImportColumn(*schema.children[1], child));
+      EXPECT_EQ(Texts(moved.columns()[0]), Texts(column.view()));
+      child.release(&child);
+      schema.release(&schema);
+      EXPECT_TRUE(!array.release && !child.release && !schema.release);
+    }
+  }
 }
 
 TEST(Names, SurviveUnchanged) {
