@@ -1,15 +1,11 @@
 # Finds what the enabled targets need. A host project's own targets are reused.
 
-if(NOT TARGET absl::statusor)
-  find_package(absl REQUIRED)
-endif()
-if(NOT TARGET hwy::hwy AND NOT TARGET hwy)
-  find_package(hwy REQUIRED)
-endif()
-if(TARGET hwy::hwy)
-  set(LAKECURVE_HIGHWAY hwy::hwy hwy::hwy_contrib)
-else()
-  set(LAKECURVE_HIGHWAY hwy hwy_contrib)
+include(${CMAKE_CURRENT_LIST_DIR}/LakecurveCoreDependencies.cmake)
+lakecurve_find_abseil(abseil_error)
+lakecurve_find_highway(highway_error)
+if(abseil_error OR highway_error)
+  string(STRIP "${abseil_error}\n${highway_error}" error)
+  message(FATAL_ERROR "${error}")
 endif()
 
 if(LAKECURVE_ADVISOR AND NOT TARGET Eigen3::Eigen)

@@ -52,7 +52,7 @@ endif()
 configure_package_config_file(cmake/lakecurve-config.cmake.in lakecurve-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_LIBDIR)
 write_basic_package_version_file(lakecurve-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/lakecurve-config.cmake
+install(FILES cmake/LakecurveCoreDependencies.cmake ${PROJECT_BINARY_DIR}/lakecurve-config.cmake
               ${PROJECT_BINARY_DIR}/lakecurve-config-version.cmake DESTINATION ${package_dir})
 
 # A static core needs all that it links, and from C the C++ runtime; a shared one only what its
@@ -62,7 +62,7 @@ if(BUILD_SHARED_LIBS)
   set(pc_libs "")
 else()
   get_target_property(pc_requires lakecurve_core LINK_LIBRARIES)
-  list(APPEND pc_requires libhwy libhwy-contrib)
+  list(APPEND pc_requires libhwy)
   set(pc_libs ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(REMOVE_ITEM pc_libs ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
   list(TRANSFORM pc_libs PREPEND -l REGEX "^[^/-]")

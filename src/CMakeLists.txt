@@ -3,7 +3,7 @@ lakecurve_precompile(lakecurve_core)
 target_link_libraries(lakecurve_core
   PUBLIC absl::status absl::statusor absl::time
   PRIVATE absl::strings absl::str_format absl::int128 absl::flat_hash_map
-          absl::flat_hash_set ${LAKECURVE_HIGHWAY})
+          absl::flat_hash_set lakecurve::highway)
 foreach(module base column curve encode rank compat key layout prune plan c)
   add_subdirectory(${module})
 endforeach()
