@@ -2,18 +2,21 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
+#include "column/name_list.h"
 
 namespace lakecurve {
 namespace {
 
 using internal::Cat;
 using internal::Invalid;
+using internal::NameList;
 
 constexpr size_t kMaxComparedBytes = 128;  // Bounds the work of a suggestion.
 constexpr size_t kMaxListedNames = 12;
@@ -60,12 +63,14 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-absl::Status NoSuchColumn(std::span<const std::string> names, std::string_view wanted) {
+absl::Status NoSuchColumn(const NameList& names, std::string_view wanted) {
   std::string message = Cat("no column is called '", wanted, "'");
-  if (names.empty()) return absl::NotFoundError(Cat(message, "; there are no columns"));
-  const std::string& nearest = *std::ranges::min_element(
-      names, {}, [&](const std::string& name) { return EditDistance(name, wanted); });
-  if (EditDistance(nearest, wanted) <= std::max<size_t>(2, wanted.size() / 2)) {
+  if (names.size() == 0) return absl::NotFoundError(Cat(message, "; there are no columns"));
+  std::vector<size_t> distances(names.size());
+  for (size_t i = 0; i < names.size(); ++i) distances[i] = EditDistance(names[i], wanted);
+  const auto least = std::ranges::min_element(distances);
+  const std::string& nearest = names[least - distances.begin()];
+  if (*least <= std::max<size_t>(2, wanted.size() / 2)) {
     return absl::NotFoundError(Cat(message, "; did you mean '", nearest, "'?"));
   }
   message += Cat("; the nearest is '", nearest, "', of ");
@@ -76,6 +81,29 @@ absl::Status NoSuchColumn(std::span<const std::string> names, std::string_view w
     message += Cat(" and ", names.size() - kMaxListedNames, " more");
   }
   return absl::NotFoundError(message);
+}
+
+// Nothing if no name is `spelling`, and an error if several are.
+std::optional<absl::StatusOr<size_t>> FindOnly(const NameList& names, std::string_view wanted,
+                                               std::string_view spelling, bool ignore_case) {
+  std::optional<size_t> found;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const std::string& name = names[i];
+    // Names such as price_1 and price_2 mostly differ at the end. Letter case is in bit 5.
+    if (name.size() != spelling.size()) continue;
+    if (!name.empty() && (name.back() | 0x20) != (spelling.back() | 0x20)) continue;
+    if (ignore_case ? !absl::EqualsIgnoreCase(name, internal::ToAbsl(spelling))
+                    : name != spelling) {
+      continue;
+    }
+    if (found) {
+      return Invalid("column name '", wanted, "' is ambiguous: it fits both '", names[*found],
+                     "' and '", name, "'");
+    }
+    found = i;
+  }
+  if (!found) return std::nullopt;
+  return *found;
 }
 
 }  // namespace
@@ -99,34 +127,27 @@ absl::StatusOr<std::vector<std::string>> SplitColumnName(std::string_view name) 
   }
 }
 
-absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view wanted) {
+absl::StatusOr<size_t> NameList::Find(std::string_view wanted) const {
+  if (auto found = FindOnly(*this, wanted, wanted, /*ignore_case=*/false)) return *std::move(found);
   const absl::StatusOr<std::vector<std::string>> path = SplitColumnName(wanted);
   const std::string whole[] = {std::string(wanted)};
   const std::string as_top_level = JoinColumnName(whole);
   const std::string as_path = path.ok() ? JoinColumnName(*path) : as_top_level;
   for (const bool ignore_case : {false, true}) {
-    for (const std::string* spelling : {&as_path, &as_top_level}) {
-      std::vector<size_t> found;
-      for (size_t i = 0; i < names.size(); ++i) {
-        if (ignore_case ? absl::EqualsIgnoreCase(names[i], *spelling) : names[i] == *spelling) {
-          found.push_back(i);
-        }
-      }
-      if (found.size() == 1) return found[0];
-      if (found.size() > 1) {
-        return Invalid("column name '", wanted, "' is ambiguous: it fits both '", names[found[0]],
-                       "' and '", names[found[1]], "'");
-      }
+    for (const std::string_view spelling : {std::string_view(as_path), {as_top_level}}) {
+      if (!ignore_case && spelling == wanted) continue;
+      if (auto found = FindOnly(*this, wanted, spelling, ignore_case)) return *std::move(found);
     }
   }
-  return path.ok() ? NoSuchColumn(names, wanted) : path.status();
+  return path.ok() ? NoSuchColumn(*this, wanted) : path.status();
+}
+
+absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view wanted) {
+  return NameList{.others = names}.Find(wanted);
 }
 
 absl::StatusOr<size_t> FindColumn(std::span<const Field> fields, std::string_view wanted) {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  for (const Field& field : fields) names.push_back(field.name);
-  return FindColumn(names, wanted);
+  return NameList{.fields = fields}.Find(wanted);
 }
 
 }  // namespace lakecurve

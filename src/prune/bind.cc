@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "column/ordinal.h"
+#include "prune/comparison.h"
 #include "prune/constant.h"
 #include "prune/lexer.h"
 #include "prune/scope.h"
@@ -13,56 +13,6 @@ namespace lakecurve::internal {
 namespace {
 
 constexpr size_t kMaxWarnings = 10;
-
-// The values for which `comparison` with the reading is true, in the type's total order.
-ValueSet Satisfying(Comparison comparison, const Interval& reading) {
-  const auto& [begin, end] = reading;
-  switch (comparison) {
-    case Comparison::kEqual:
-      return ValueSet({reading});
-    case Comparison::kNotEqual:
-      return ValueSet({reading}).Complement();
-    case Comparison::kLess:
-      return ValueSet({{LeastValue(), begin}});
-    case Comparison::kLessEqual:
-      return ValueSet({{LeastValue(), end}});
-    case Comparison::kGreater:
-      return ValueSet({{end, BeyondAllValues()}});
-    case Comparison::kGreaterEqual:
-      break;
-  }
-  return ValueSet({{begin, BeyondAllValues()}});
-}
-
-// The values for which `comparison`, or its negation, is true under the reading.
-ValueSet Satisfying(Comparison comparison, const Reading& reading, bool negated) {
-  const auto under = [&](const Interval& constant) {
-    const ValueSet values = Satisfying(comparison, constant);
-    return negated ? values.Complement() : values;
-  };
-  if (!reading.is_uncertain) return under(reading.values);
-  const auto& [begin, end] = reading.values;
-  return ValueSet::Union(
-      std::vector{ValueSet({reading.values}), under({begin, begin}), under({end, end})});
-}
-
-// A char(n) ignores the trailing spaces of a constant too.
-void AddUnpadded(std::vector<Reading>& readings) {
-  for (size_t i = 0, count = readings.size(); i < count; ++i) {
-    const std::string& text = readings[i].values.begin.bytes;
-    if (!text.ends_with(' ')) continue;
-    const Value unpadded = Value::Bytes(Unpadded(text));
-    readings.push_back({{unpadded, Successor(Type::kString, unpadded)}});
-  }
-}
-
-// What IEEE 754 adds to that. There, with NaN on either side, only <> is true.
-ValueSet SatisfyingByIeee(Comparison comparison, const Interval& reading, bool negated) {
-  const Value nan = Value::Ordinal(kNanOrdinal);
-  if ((comparison == Comparison::kNotEqual) == negated) return {};
-  return reading.begin == nan ? ValueSet::All()
-                              : ValueSet({{nan, Value::Ordinal(kNanOrdinal + 1)}});
-}
 
 Condition ValuesTest(size_t column, ValueSet values, bool matches_null = false) {
   return {.kind = Condition::kValues,
@@ -89,13 +39,11 @@ void ForEachTest(Condition& condition, const Visit& visit) {
 // Keeps the first fault and carries on, as the parser does.
 class Binder {
  public:
-  // `fields` are AllReadings.
   Binder(std::span<const Field> fields, const BindOptions& options, Fidelity fidelity)
       : fields_(fields),
-        field_count_(fields.size() - options.other_readings.size()),
         options_(options),
         exact_(fidelity == Fidelity::kExact),
-        columns_(fields.first(field_count_), options.other_columns) {}
+        columns_(fields, options.other_columns) {}
 
   absl::StatusOr<BoundFilter> Run(const Expression& root) &&;
 
@@ -114,8 +62,13 @@ class Binder {
   Condition Refuse(const Expression& test, const absl::Status& status);
   void Warn(std::string warning);
 
-  std::span<const Field> fields_;  // The table's, then the other readings.
-  size_t field_count_;             // Of the table's.
+  // The table's fields are numbered first, then the other readings.
+  const Field& field(size_t position) const {
+    return position < fields_.size() ? fields_[position]
+                                     : options_.other_readings[position - fields_.size()].field;
+  }
+
+  std::span<const Field> fields_;
   const BindOptions& options_;
   bool exact_;
   ColumnFinder columns_;
@@ -136,7 +89,7 @@ absl::StatusOr<BoundFilter> Binder::Run(const Expression& root) && {
   ForEachTest(bound.root, [&](Condition& test) {
     test.column = std::lower_bound(used.begin(), used.end(), test.column) - used.begin();
   });
-  for (const size_t column : used) bound.fields.push_back(fields_[column]);
+  for (const size_t column : used) bound.fields.push_back(field(column));
   bound.warnings = std::move(warnings_);
   return bound;
 }
@@ -238,12 +191,15 @@ Condition Binder::BindReadings(const Expression& test, size_t column, bool negat
   const Session session{options_.time_zone, /*infers_type=*/readings.size() > 1};
   std::vector<Condition> terms;
   absl::Status fault;
-  for (const size_t field : readings) {
+  for (const size_t reading : readings) {
+    status_.Update(WithContext(field(reading).name, field(reading).type.Validate()));
+    if (!status_.ok()) return Condition::Always();
     absl::StatusOr<Condition> term =
-        test.kind == Expression::kCompare ? BindComparison(test, field, negated, session)
-        : test.kind == Expression::kLike ? BindLike(test, field, negated)
-                                         : ValuesTest(field, negated ? ValueSet::All() : ValueSet(),
-                                                      /*matches_null=*/!negated);
+        test.kind == Expression::kCompare ? BindComparison(test, reading, negated, session)
+        : test.kind == Expression::kLike
+            ? BindLike(test, reading, negated)
+            : ValuesTest(reading, negated ? ValueSet::All() : ValueSet(),
+                         /*matches_null=*/!negated);
     if (absl::IsUnimplemented(term.status())) return Refuse(test, term.status());
     fault.Update(term.status());
     if (!term.ok()) continue;
@@ -258,11 +214,11 @@ Condition Binder::BindReadings(const Expression& test, size_t column, bool negat
 std::vector<size_t> Binder::FieldsOf(const Expression& test, size_t column) const {
   std::vector<size_t> readings = {column};
   for (size_t i = 0; i < options_.other_readings.size(); ++i) {
-    if (options_.other_readings[i].column == fields_[column].name) {
-      readings.push_back(field_count_ + i);
+    if (options_.other_readings[i].column == field(column).name) {
+      readings.push_back(fields_.size() + i);
     }
   }
-  const Type type = fields_[column].type;
+  const Type type = field(column).type;
   const bool is_equality =
       test.kind == Expression::kCompare && test.comparison <= Comparison::kNotEqual;
   if (test.kind == Expression::kLike ||
@@ -274,37 +230,17 @@ std::vector<size_t> Binder::FieldsOf(const Expression& test, size_t column) cons
 
 absl::StatusOr<Condition> Binder::BindComparison(const Expression& test, size_t column,
                                                  bool negated, const Session& session) const {
-  const Type type = fields_[column].type;
+  const Type type = field(column).type;
   const bool may_pad = test.may_pad && type.id() == Type::kString && !exact_;
-  std::vector<ValueSet> by_constant;
-  for (const Constant& constant : test.constants) {
-    if (constant.kind == Constant::kNull) {
-      by_constant.emplace_back();  // Neither true nor false for any value.
-      continue;
-    }
-    LAKECURVE_ASSIGN_OR_RETURN(std::vector<Reading> readings, ReadingsOf(constant, type, session));
-    if (exact_) readings.resize(1);
-    if (session.infers_type && !exact_ && test.comparison <= Comparison::kNotEqual) {
-      if (const auto cast = ReadingAfterCast(constant, type, session)) readings.push_back(*cast);
-    }
-    if (may_pad) AddUnpadded(readings);
-    std::vector<ValueSet> by_reading;
-    for (const Reading& reading : readings) {
-      by_reading.push_back(Satisfying(test.comparison, reading, negated));
-      if (type.is_float() && !exact_) {
-        by_reading.push_back(SatisfyingByIeee(test.comparison, reading.values, negated));
-      }
-    }
-    by_constant.push_back(ValueSet::Union(by_reading));
-  }
-  Condition condition = ValuesTest(
-      column, negated ? ValueSet::Intersection(by_constant) : ValueSet::Union(by_constant));
+  LAKECURVE_ASSIGN_OR_RETURN(ValueSet values,
+                             PassingValues(test, type, {negated, exact_, may_pad, session}));
+  Condition condition = ValuesTest(column, std::move(values));
   condition.may_pad = may_pad;
   return condition;
 }
 
 absl::StatusOr<Condition> Binder::BindLike(const Expression& test, size_t column, bool negated) {
-  const Type type = fields_[column].type;
+  const Type type = field(column).type;
   std::vector<Condition> readings;
   for (const PatternText& text : test.patterns) {
     const Pattern pattern(text.text, text.escape);
@@ -325,8 +261,9 @@ std::optional<size_t> Binder::Resolve(const Expression& test, ColumnPath path,
                                       std::string_view advice) {
   const Scan::Owner owner = scan_ == nullptr ? Scan::kThis : scan_->OwnerOf(path);
   if (owner == Scan::kOther) return std::nullopt;  // BindScan has warned of the join.
-  const absl::StatusOr<size_t>& found = columns_.Find(path);
-  if (found.ok() && *found < field_count_) return *found;
+  const absl::StatusOr<size_t>& found =
+      test.field_name ? columns_.Find(*test.field_name) : columns_.Find(path);
+  if (found.ok() && *found < fields_.size()) return *found;
 
   if (found.ok()) {
     Unjudged(test, "statistics do not describe the column's type");
@@ -362,19 +299,9 @@ void Binder::Warn(std::string warning) {
 
 }  // namespace
 
-std::vector<Field> AllReadings(std::span<const Field> fields, const BindOptions& options) {
-  std::vector<Field> all(fields.begin(), fields.end());
-  for (const OtherReading& reading : options.other_readings) all.push_back(reading.field);
-  return all;
-}
-
 absl::StatusOr<BoundFilter> Bind(const Expression& root, std::span<const Field> fields,
                                  const BindOptions& options, Fidelity fidelity) {
-  const std::vector<Field> all = AllReadings(fields, options);
-  for (const Field& field : all) {
-    LAKECURVE_RETURN_IF_ERROR(WithContext(field.name, field.type.Validate()));
-  }
-  return Binder(all, options, fidelity).Run(root);
+  return Binder(fields, options, fidelity).Run(root);
 }
 
 }  // namespace lakecurve::internal

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "lakecurve/prune/filter.h"
@@ -21,9 +20,6 @@ enum class Fidelity : uint8_t {
   // What cannot be judged is an error.
   kExact,
 };
-
-// `fields`, then those of options.other_readings.
-std::vector<Field> AllReadings(std::span<const Field> fields, const BindOptions& options);
 
 absl::StatusOr<BoundFilter> Bind(const Expression& root, std::span<const Field> fields,
                                  const BindOptions& options, Fidelity fidelity);

@@ -5,68 +5,81 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "column/value.h"
 #include "lakecurve/prune/statistics.h"
+#include "prune/dictionary.h"
+#include "prune/summary.h"
 
 namespace lakecurve::internal {
 
-// What a container may hold in a column, and which of its bounds are known. A "value" is neither
-// null nor NaN.
-enum Trait : uint8_t {
-  kMayHoldValue = 1,
-  kMayHoldNull = 2,
-  kMayHoldNan = 4,
-  kHasMin = 8,
-  kHasMax = 16,
-};
-
-// One column of one container. By default, a container with no rows.
-struct Summary {
-  // Draws what conclusions the counts allow, and drops bounds and counts that cannot be right.
-  static Summary From(Type type, int64_t row_count, Value min, Value max, int64_t null_count,
-                      int64_t nan_count);
-  static Summary Unknown(Type type, int64_t row_count) {
-    return From(type, row_count, {}, {}, kUnknownCount, kUnknownCount);
-  }
-
-  // Widens this to cover `other` too.
-  void Add(const Summary& other);
-
-  Value min;  // Null if unknown.
-  Value max;
-  int64_t null_count = 0;
-  int64_t nan_count = 0;
-  uint8_t may_hold = 0;  // The kMayHold traits.
-};
-
-inline int64_t AddCounts(int64_t a, int64_t b) {
-  int64_t sum = 0;
-  return a < 0 || b < 0 || __builtin_add_overflow(a, b, &sum) ? kUnknownCount : sum;
-}
-
 // Bounds are kept as codes, integers in the order of the values, so that one loop serves every
-// type. An ordinal is its own code; a byte string's is its position in `dictionary`. An unknown
+// type. An ordinal is its own code; a byte string's is its position in a dictionary. An unknown
 // bound has the least or greatest code.
-struct ColumnStatistics {
+//
+// One new string would shift the codes of all those above it. So the containers are divided into
+// segments, each with a dictionary of its own, and appending adds a segment.
+class ColumnStatistics {
+ public:
+  // Containers [begin, end), whose codes compare with each other. Never empty.
+  struct Segment {
+    // The least code whose bound is not below `value`.
+    uint64_t CodeFrom(const Value& value) const {
+      return dictionary != nullptr ? dictionary->CodeFrom(value.bytes) : value.ordinal;
+    }
+
+    size_t begin;
+    size_t end;
+    std::shared_ptr<const Dictionary> dictionary;  // Null for ordinals, which need one segment.
+  };
+
+  ColumnStatistics() = default;
   ColumnStatistics(Type type, std::span<const Summary> summaries);
 
+  // Draws what conclusions the counts allow, and drops bounds and counts that cannot be right.
+  // REQUIRES: each member of `bounds` is empty or as long as `row_counts`, and is of `type` or
+  // null.
+  ColumnStatistics(Type type, std::span<const int64_t> row_counts, const ColumnBounds& bounds);
+
+  size_t size() const { return traits.size(); }
   Summary At(size_t container) const;
 
-  // The least code whose bound is not below `value`.
-  uint64_t CodeFrom(const Value& value) const;
+  // The same statistics in a wider type. REQUIRES: Widens(from, to).
+  ColumnStatistics Widened(Type from, Type to) const;
+
+  // Makes room for `container_count` in all, at least doubling if it must grow.
+  void Reserve(size_t container_count);
+
+  // REQUIRES: the types are Comparable.
+  void Append(const ColumnStatistics& other);
+
+  // Joins the last segments until each is longer than all that follow it. That leaves at most
+  // log2(n) + 1, and in n appends a container is given new codes about as many times.
+  void JoinShortSegments();
+
+  // Joins segments[first] and all that follow it.
+  void JoinSegments(size_t first);
 
   std::vector<uint64_t> min;
   std::vector<uint64_t> max;
   std::vector<uint8_t> traits;
   std::vector<int64_t> null_counts;
   std::vector<int64_t> nan_counts;
-  // Every bound and "", ascending. Empty if the type has ordinals.
-  std::vector<std::string> dictionary;
+  std::vector<Segment> segments;
   std::vector<size_t> padded;  // The containers whose min ends with a space.
+
+ private:
+  using Code = std::optional<uint64_t>;
+
+  void Push(Code least, Code greatest, int64_t null_count, int64_t nan_count, uint8_t may_hold);
+  void PushChecked(Type type, int64_t row_count, Code least, Code greatest, int64_t null_count,
+                   int64_t nan_count);
+  void EndSegment(std::shared_ptr<const Dictionary> dictionary);
 };
 
 class StatisticsAccess {
@@ -74,14 +87,10 @@ class StatisticsAccess {
   static const ColumnStatistics& column(const Statistics& statistics, size_t column) {
     return *statistics.columns_[column];
   }
-  static void Add(Statistics& statistics, const Field& field, std::span<const Summary> summaries) {
-    statistics.columns_.push_back(std::make_shared<ColumnStatistics>(field.type, summaries));
-    statistics.fields_.push_back(field);
-  }
 };
 
-// The position of the field with exactly this name, or fields.size().
-size_t PositionOf(std::span<const Field> fields, const std::string& name);
+// The position of the field with exactly this name, or fields.size(). Tries `guess` first.
+size_t PositionOf(std::span<const Field> fields, const std::string& name, size_t guess = 0);
 
 }  // namespace lakecurve::internal
 

@@ -48,7 +48,8 @@ Readings ReadExactNumber(const Constant& constant, Type type) {
   const std::optional<int64_t> integer = ParseRadixInteger(text);
   const std::optional<Number> number = Number::Parse(integer ? Cat(*integer) : text);
   if (!number) return NotA(constant, "a number");
-  std::vector<Reading> readings = {{number->Locate(type)}};
+  std::vector<Reading> readings;
+  readings.push_back({number->Locate(type)});
   const bool is_text_for_decimal =
       constant.kind == Constant::kString && type.id() == Type::kDecimal;
   if (constant.kind == Constant::kDouble || constant.may_be_double || is_text_for_decimal) {

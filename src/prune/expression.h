@@ -40,6 +40,9 @@ struct Constant {
   bool may_be_cast = false;              // Or with anything but a string.
 };
 
+// A constant copied from a column.
+Constant ExactConstant(Type type, const Value& value);
+
 // One reading of the pattern of a LIKE.
 struct PatternText {
   friend auto operator<=>(const PatternText&, const PatternText&) = default;
@@ -85,11 +88,11 @@ struct Expression {
     kOr,
     kNot,
     kEither,   // `terms` are readings of one text, the most usual first.
-    kCompare,  // `column` `comparison` any of `constants`.
+    kCompare,  // `column` `comparison` any of `constants` or of `listed`.
     kIsNull,
     kLike,            // `column` LIKE any of `patterns`.
     kCompareColumns,  // `column` and `other_column`; never judged.
-    kOpaque,          // Any other valid SQL.
+    kOpaque,          // Any other valid SQL, or Predicate::Unknown.
     kStatement,
     kInvalid,  // Built wrongly in code; `text` says how.
   };
@@ -97,9 +100,11 @@ struct Expression {
   Kind kind = kTrue;
   std::string text;  // The SQL of a root, or the start of that of a leaf.
   ColumnPath column;
+  std::optional<std::string> field_name;  // As given in code, where it need not spell a path.
   ColumnPath other_column;
   Comparison comparison = Comparison::kEqual;
   std::vector<Constant> constants;
+  std::shared_ptr<const Column> listed;
   std::vector<PatternText> patterns;
   bool may_pad = false;  // The engine may know the column as char(n), and ignore trailing spaces.
   std::vector<ExpressionPtr> terms;

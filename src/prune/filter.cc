@@ -121,9 +121,9 @@ absl::StatusOr<std::vector<uint8_t>> MatchPartitions(const Predicate& predicate,
   LAKECURVE_ASSIGN_OR_RETURN(const size_t row_count, internal::RowCount(values));
   std::vector<size_t> ends(row_count);
   std::iota(ends.begin(), ends.end(), 1);
-  LAKECURVE_ASSIGN_OR_RETURN(
-      const Statistics rows,
-      Statistics::FromRows(internal::AllReadings(fields, options), values, ends));
+  std::vector<Field> readings(fields.begin(), fields.end());
+  for (const OtherReading& other : options.other_readings) readings.push_back(other.field);
+  LAKECURVE_ASSIGN_OR_RETURN(const Statistics rows, Statistics::FromRows(readings, values, ends));
   std::vector<uint8_t> matches(row_count);
   LAKECURVE_RETURN_IF_ERROR(internal::MayMatch(*bound, rows, matches, nullptr));
   return matches;

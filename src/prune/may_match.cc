@@ -1,6 +1,7 @@
 #include "prune/may_match.h"
 
 #include <algorithm>
+#include <list>
 #include <utility>
 #include <vector>
 
@@ -8,21 +9,23 @@
 #include "column/ordinal.h"
 #include "prune/column_statistics.h"
 #include "prune/utf8.h"
+#include "prune/widen.h"
 
 namespace lakecurve::internal {
 namespace {
 
-// A ValueSet in the codes of one column's statistics. Interval i meets the bounds [min, max] just
+using Segment = ColumnStatistics::Segment;
+
+// A ValueSet in the codes of one segment. Interval i meets the bounds [min, max] just
 // if first[i] <= max and min <= last[i]. Where it lies between two neighbouring bounds of the
 // dictionary, first is above last, and that still holds.
 struct CodedSet {
-  CodedSet(const ValueSet& values, Type type, const ColumnStatistics& column) {
+  CodedSet(const ValueSet& values, Type type, const Segment& segment) {
     for (const Interval& interval : values.intervals()) {
-      const bool is_point = interval.end == Successor(type, interval.begin);
-      if (is_point && !Holds(type, interval.begin)) continue;
-      first.push_back(column.CodeFrom(interval.begin));
+      if (!Holds(type, interval.begin) && IsPoint(type, interval)) continue;
+      first.push_back(segment.CodeFrom(interval.begin));
       last.push_back(interval.end == BeyondAllValues() ? UINT64_MAX
-                                                       : column.CodeFrom(interval.end) - 1);
+                                                       : segment.CodeFrom(interval.end) - 1);
       intervals.push_back(&interval);
     }
   }
@@ -63,21 +66,27 @@ void AddPadded(const ColumnStatistics& column, size_t container, Column& values)
   }
 }
 
+// The statistics of one of the filter's fields.
+struct Source {
+  const ColumnStatistics* column = nullptr;  // Null if there are none.
+  const Field* field = nullptr;              // Of a type that is Comparable with the bound one.
+  bool is_converted = false;                 // From a type that a membership test would expect.
+};
+
 // Every method clears the entries of `keep` whose containers cannot match, and sets none.
 class Evaluator {
  public:
-  Evaluator(std::span<const Field> fields, std::span<const ColumnStatistics* const> columns,
-            const MembershipTest* may_hold)
-      : fields_(fields), columns_(columns), may_hold_(may_hold) {}
+  Evaluator(std::span<const Source> sources, const MembershipTest* may_hold)
+      : sources_(sources), may_hold_(may_hold) {}
 
   void Narrow(const Condition& condition, std::span<uint8_t> keep) const {
     if (condition.kind == Condition::kAnd) {
       for (const Condition& term : condition.terms) Narrow(term, keep);
     } else if (condition.kind == Condition::kOr) {
       NarrowToAny(condition.terms, keep);
-    } else if (const ColumnStatistics* column = columns_[condition.column]) {
-      condition.kind == Condition::kValues ? NarrowToValues(condition, *column, keep)
-                                           : NarrowToPattern(condition, *column, keep);
+    } else if (const Source& source = sources_[condition.column]; source.column != nullptr) {
+      condition.kind == Condition::kValues ? NarrowToValues(condition, source, keep)
+                                           : NarrowToPattern(condition, *source.column, keep);
     }
   }
 
@@ -97,32 +106,44 @@ class Evaluator {
     for (size_t i = 0; i < from.size(); ++i) from[i] &= ~these[i];
   }
 
-  void NarrowToValues(const Condition& test, const ColumnStatistics& column,
-                      std::span<uint8_t> keep) const {
-    const Field& field = fields_[test.column];
-    const CodedSet set(test.values, field.type, column);
-    const bool matches_nan =
-        field.type.is_float() && test.values.Contains(Value::Ordinal(kNanOrdinal));
+  void NarrowToValues(const Condition& test, const Source& source, std::span<uint8_t> keep) const {
+    const ColumnStatistics& column = *source.column;
+    const Type type = source.field->type;
+    const bool matches_nan = type.is_float() && test.values.Contains(Value::Ordinal(kNanOrdinal));
     const uint8_t enough = (test.matches_null ? kMayHoldNull : 0) | (matches_nan ? kMayHoldNan : 0);
-
-    // Spans, because a store to `keep` might otherwise change where the vectors point.
-    const std::span<const uint64_t> min = column.min;
-    const std::span<const uint64_t> max = column.max;
-    const std::span<const uint8_t> traits = column.traits;
-    const auto narrow = [&](auto may_hold_match) {
-      for (size_t i = 0; i < keep.size(); ++i) {
-        keep[i] &= (traits[i] & (enough | (may_hold_match(i) ? kMayHoldValue : 0))) != 0;
-      }
-    };
 
     // Padding only raises a value, so it can take one past a container's min, but no further.
     std::vector<size_t> kept_if_padded;
     for (const size_t i : test.may_pad ? std::span(column.padded) : std::span<const size_t>()) {
-      if (keep[i] != 0 && test.values.Contains(Value::Bytes(Unpadded(column.dictionary[min[i]])))) {
+      if (keep[i] != 0 && test.values.Contains(Value::Bytes(Unpadded(column.At(i).min.bytes)))) {
         kept_if_padded.push_back(i);
       }
     }
 
+    for (const Segment& segment : column.segments) {
+      const CodedSet set(test.values, type, segment);
+      NarrowByBounds(set, enough, column, segment, keep.data());
+      if (may_hold_ == nullptr || source.is_converted) continue;
+      for (size_t i = segment.begin; i < segment.end; ++i) {
+        if (keep[i] == 0 || (column.traits[i] & enough) != 0) continue;
+        keep[i] = AskMembership(test, set, source, i);
+      }
+    }
+    for (const size_t i : kept_if_padded) keep[i] = 1;
+  }
+
+  // Keeps the containers whose bounds meet `set`, or that have one of the traits in `enough`.
+  static void NarrowByBounds(const CodedSet& set, uint8_t enough, const ColumnStatistics& column,
+                             const Segment& segment, uint8_t* keep) {
+    // Copies, because a store to `keep` might otherwise change where the vectors point.
+    const uint64_t* const min = column.min.data();
+    const uint64_t* const max = column.max.data();
+    const uint8_t* const traits = column.traits.data();
+    const auto narrow = [=, begin = segment.begin, end = segment.end](auto may_hold_match) {
+      for (size_t i = begin; i < end; ++i) {
+        keep[i] &= (traits[i] & (enough | (may_hold_match(i) ? kMayHoldValue : 0))) != 0;
+      }
+    };
     if (set.first.size() == 1) {
       narrow([=, first = set.first[0], last = set.last[0]](size_t i) {
         const bool reaches = first <= max[i];  // Both are loaded, so that the loop vectorises.
@@ -135,15 +156,12 @@ class Evaluator {
         return next < set.first.size() && set.first[next] <= max[i];
       });
     }
-    for (size_t i = 0; may_hold_ != nullptr && i < keep.size(); ++i) {
-      if (keep[i] != 0 && (traits[i] & enough) == 0) keep[i] = AskMembership(test, set, column, i);
-    }
-    for (const size_t i : kept_if_padded) keep[i] = 1;
   }
 
-  bool AskMembership(const Condition& test, const CodedSet& set, const ColumnStatistics& column,
+  bool AskMembership(const Condition& test, const CodedSet& set, const Source& source,
                      size_t container) const {
-    const Field& field = fields_[test.column];
+    const ColumnStatistics& column = *source.column;
+    const Field& field = *source.field;
     Column values(field.type);
     for (size_t i = set.From(column.min[container]);
          i < set.first.size() && set.first[i] <= column.max[container]; ++i) {
@@ -156,15 +174,16 @@ class Evaluator {
   // Bounds settle a pattern only where they leave one value, as in a partition.
   static void NarrowToPattern(const Condition& test, const ColumnStatistics& column,
                               std::span<uint8_t> keep) {
-    for (size_t i = 0; i < keep.size(); ++i) {
-      if ((column.traits[i] & kMayHoldValue) == 0) keep[i] = 0;
-      if (keep[i] == 0 || column.min[i] != column.max[i]) continue;
-      keep[i] = test.pattern->Matches(column.dictionary[column.min[i]]) != test.negated;
+    for (const auto& [begin, end, dictionary] : column.segments) {
+      for (size_t i = begin; i < end; ++i) {
+        if ((column.traits[i] & kMayHoldValue) == 0) keep[i] = 0;
+        if (keep[i] == 0 || column.min[i] != column.max[i]) continue;
+        keep[i] = test.pattern->Matches((*dictionary)[column.min[i]]) != test.negated;
+      }
     }
   }
 
-  std::span<const Field> fields_;
-  std::span<const ColumnStatistics* const> columns_;  // Null where there are none.
+  std::span<const Source> sources_;
   const MembershipTest* may_hold_;
 };
 
@@ -176,22 +195,28 @@ absl::Status MayMatch(const BoundFilter& filter, const Statistics& statistics,
     return Invalid("there is room for ", keep.size(), " answers, but there are ",
                    statistics.container_count(), " containers");
   }
-  std::vector<const ColumnStatistics*> columns;
+  std::vector<Source> sources;
+  std::list<ColumnStatistics> converted;
   for (const Field& field : filter.fields) {
+    Source& source = sources.emplace_back();
     const size_t position = PositionOf(statistics.fields(), field.name);
-    const bool present = position < statistics.fields().size();
-    if (present && statistics.fields()[position].type != field.type) {
+    if (position == statistics.fields().size()) continue;
+    source = {&StatisticsAccess::column(statistics, position), &statistics.fields()[position]};
+    const Type type = source.field->type;
+    if (!Widens(type, field.type)) {
       return Invalid("column ", field.name, " was bound as ", field.type.ToString(),
-                     ", but its statistics are of ", statistics.fields()[position].type.ToString());
+                     ", but its statistics are of ", type.ToString());
     }
-    columns.push_back(present ? &StatisticsAccess::column(statistics, position) : nullptr);
+    if (Comparable(type, field.type)) continue;
+    converted.push_back(source.column->Widened(type, field.type));
+    source = {&converted.back(), &field, /*is_converted=*/true};
   }
 
   const std::span<const int64_t> row_counts = statistics.row_counts();
   for (size_t i = 0; i < keep.size(); ++i) keep[i] = row_counts[i] != 0;
-  Evaluator(filter.fields, columns, nullptr).Narrow(filter.root, keep);
+  Evaluator(sources, nullptr).Narrow(filter.root, keep);
   // A second pass, so that no Bloom filter is read for a container that another test rules out.
-  if (may_hold) Evaluator(filter.fields, columns, &may_hold).Narrow(filter.root, keep);
+  if (may_hold) Evaluator(sources, &may_hold).Narrow(filter.root, keep);
   return absl::OkStatus();
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "absl/numeric/int128.h"
 #include "absl/strings/ascii.h"
 #include "base/bytes.h"
 #include "column/ordinal.h"
@@ -11,17 +12,19 @@
 namespace lakecurve::internal {
 namespace {
 
-// Big-endian two's complement, with room for kMaxDigits: more than any column can hold.
-using WideInteger = std::array<uint8_t, 36>;
+// Two's complement, most significant word first, with room for kMaxDigits: more than any column can
+// hold.
+using WideInteger = std::array<uint64_t, 5>;
 constexpr int64_t kMaxDigits = 80;
+constexpr int64_t kWordDigits = 19;
 
-// Treats the first `size` bytes as the whole number.
-void MultiplyAdd(WideInteger& number, unsigned factor, unsigned carry,
-                 size_t size = sizeof(WideInteger)) {
+// Treats the first `size` words as the whole number.
+void MultiplyAdd(WideInteger& number, uint64_t factor, uint64_t carry,
+                 size_t size = std::tuple_size_v<WideInteger>) {
   while (size-- > 0) {
-    carry += number[size] * factor;
-    number[size] = carry & 0xff;
-    carry >>= 8;
+    const absl::uint128 product = absl::uint128(number[size]) * factor + carry;
+    number[size] = absl::Uint128Low64(product);
+    carry = absl::Uint128High64(product);
   }
 }
 
@@ -32,7 +35,7 @@ bool ConsumeSign(std::string_view& text) {
 }
 
 std::string_view ConsumeDigits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, absl::ascii_isdigit));
   text.remove_prefix(digits.size());
   return digits;
 }
@@ -43,17 +46,20 @@ Interval Outside(bool below) {
 }
 
 Interval LocateInteger(Type type, WideInteger integer) {
-  const size_t width = HasOrdinals(type) ? sizeof(uint64_t) : type.byte_width();
-  const size_t spare = integer.size() - width;
+  const size_t words = HasOrdinals(type) ? 1 : type.byte_width() / 8;
+  const size_t spare = integer.size() - words;
   // Adding half of the range is what flips the sign bit of a number that fits.
   if (!type.is_unsigned_integer() && type.id() != Type::kBool) {
-    MultiplyAdd(integer, 1, 0x80, spare + 1);
+    MultiplyAdd(integer, 1, kSignBit, spare + 1);
   }
-  if (std::any_of(integer.begin(), integer.begin() + spare, [](uint8_t b) { return b != 0; })) {
-    return Outside(integer[0] >= 0x80);
+  if (std::any_of(integer.begin(), integer.begin() + spare, [](uint64_t w) { return w != 0; })) {
+    return Outside(integer[0] >= kSignBit);
   }
-  const Value value = HasOrdinals(type) ? Value::Ordinal(LoadBigEndian64(&integer[spare]))
-                                        : Value::Bytes({integer.begin() + spare, integer.end()});
+  if (HasOrdinals(type)) {
+    return {Value::Ordinal(integer.back()), Successor(type, Value::Ordinal(integer.back()))};
+  }
+  Value value = Value::Bytes(std::string(8 * words, '\0'));
+  for (size_t w = 0; w < words; ++w) StoreBigEndian(integer[spare + w], 8, &value.bytes[8 * w]);
   return {value, Successor(type, value)};
 }
 
@@ -118,9 +124,16 @@ Interval Number::Locate(Type type, Rounding rounding) const {
   const bool exact = whole_digits >= size;
 
   WideInteger floor{};
-  for (int64_t i = 0; i < whole_digits; ++i) MultiplyAdd(floor, 10, i < size ? digits[i] - '0' : 0);
+  for (int64_t i = 0; i < whole_digits;) {
+    uint64_t factor = 1;
+    uint64_t word = 0;
+    for (const int64_t end = std::min(whole_digits, i + kWordDigits); i < end; ++i, factor *= 10) {
+      word = word * 10 + (i < size ? digits[i] - '0' : 0);
+    }
+    MultiplyAdd(floor, factor, word);
+  }
   if (negative) {
-    for (uint8_t& byte : floor) byte = ~byte;
+    for (uint64_t& word : floor) word = ~word;
     MultiplyAdd(floor, 1, exact ? 1 : 0);
   }
   if (exact || rounding == kDown) return LocateInteger(type, floor);

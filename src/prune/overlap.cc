@@ -79,7 +79,8 @@ double MeanDepth(const std::vector<Event>& events, std::span<const int64_t> row_
 
 Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
   constexpr uint8_t kBounded = internal::kHasMin | internal::kHasMax;
-  const internal::ColumnStatistics& bounds = internal::StatisticsAccess::column(statistics, column);
+  internal::ColumnStatistics bounds = internal::StatisticsAccess::column(statistics, column);
+  bounds.JoinSegments(0);
   Overlap overlap;
   std::vector<Event> events;
   for (size_t i = 0; i < statistics.container_count(); ++i) {

@@ -19,14 +19,18 @@ namespace {
 
 using internal::Cat;
 using internal::Constant;
+using internal::ExactConstant;
 using internal::Expression;
 using internal::PredicateAccess;
 using internal::Value;
 
+constexpr size_t kMaxSpeltValues = 100;
+
 // The nearest thing in SQL, which serves when the value meets a column of another type.
 Constant Spell(Type type, const Value& value) {
   if (!value.valid) return {};
-  const std::string text = internal::FormatValue(type, value);
+  // The digits that tell a float32 from its neighbours spell another double.
+  const std::string text = internal::FormatValue(type.is_float() ? Type::kFloat64 : type, value);
   if (type.is_float()) {
     const bool finite = std::isfinite(internal::OrdinalToDouble(value.ordinal));
     return {finite ? Constant::kDouble : Constant::kString, text};
@@ -53,12 +57,6 @@ Constant Spell(Type type, const Value& value) {
     default:
       return {Constant::kNumber, text};
   }
-}
-
-Constant ExactConstant(Type type, const Value& value) {
-  Constant constant = Spell(type, value);
-  if (value.valid) constant.exact = {type, value};
-  return constant;
 }
 
 std::string Quote(std::string_view text, char quote) {
@@ -89,12 +87,15 @@ std::string ToSql(const internal::ColumnPath& column) {
   });
 }
 
+// A predicate that fails to bind.
+Predicate Faulty(std::string reason) {
+  return PredicateAccess::Make({Expression::kInvalid, std::move(reason)});
+}
+
 // Completes a test of one column, given the SQL that follows the column's name.
 Predicate Leaf(std::string_view column, Expression leaf, std::string_view sql) {
-  absl::StatusOr<std::vector<std::string>> path = SplitColumnName(column);
-  if (!path.ok())
-    return PredicateAccess::Make({Expression::kInvalid, Cat(path.status().message())});
-  leaf.column = *std::move(path);
+  leaf.field_name = column;
+  leaf.column = SplitColumnName(column).value_or(internal::ColumnPath{std::string(column)});
   leaf.text = Cat(ToSql(leaf.column), " ", sql);
   return PredicateAccess::Make(std::move(leaf));
 }
@@ -123,12 +124,18 @@ Predicate Combination(Expression::Kind kind, std::span<const Predicate> terms) {
   }
   if (terms.empty()) root.text = kind == Expression::kAnd ? "TRUE" : "FALSE";
   if (root.depth > kMaxQueryDepth) {
-    root = {Expression::kInvalid, Cat("the predicate nests more than ", kMaxQueryDepth, " deep")};
+    return Faulty(Cat("the predicate nests more than ", kMaxQueryDepth, " deep"));
   }
   return PredicateAccess::Make(std::move(root));
 }
 
 }  // namespace
+
+Constant internal::ExactConstant(Type type, const Value& value) {
+  Constant constant = Spell(type, value);
+  if (value.valid) constant.exact = {type, value};
+  return constant;
+}
 
 internal::PatternText internal::StartingWith(std::string_view prefix) {
   std::string pattern;
@@ -180,11 +187,35 @@ Predicate Predicate::Between(std::string_view column, const Literal& low, const 
 Predicate Predicate::In(std::string_view column, std::span<const Literal> values) {
   if (values.empty()) return Or({});
   Expression leaf{Expression::kCompare};
+  leaf.constants.reserve(values.size());
   std::vector<std::string> items;
   for (const Literal& value : values) {
     items.push_back(ToSql(leaf.constants.emplace_back(PredicateAccess::constant(value))));
   }
   return Leaf(column, std::move(leaf), Cat("IN (", absl::StrJoin(items, ", "), ")"));
+}
+
+Predicate Predicate::In(std::string_view column, const ColumnView& values) {
+  if (values.size() == 0) return Or({});
+  if (const absl::Status status = values.type().Validate(); !status.ok()) {
+    return Faulty(Cat("the list for ", column, ": ", status.message()));
+  }
+  if (values.size() > UINT32_MAX) return Faulty(Cat("the list for ", column, " is too long"));
+  std::vector<std::string> items;
+  for (const Value& value :
+       internal::ValuesOf(values.Slice(0, std::min(values.size(), kMaxSpeltValues)))) {
+    items.push_back(ToSql(Spell(values.type(), value)));
+  }
+  if (values.size() > items.size()) items.push_back(Cat("... ", values.size(), " in all"));
+  return Leaf(
+      column,
+      {.kind = Expression::kCompare, .listed = std::make_shared<Column>(Column::CopyOf(values))},
+      Cat("IN (", absl::StrJoin(items, ", "), ")"));
+}
+
+Predicate Predicate::Unknown(std::string_view description) {
+  return PredicateAccess::Make(
+      {Expression::kOpaque, Cat("unknown(", Quote(description, '\''), ")")});
 }
 
 Predicate Predicate::IsNull(std::string_view column) {

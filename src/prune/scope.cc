@@ -53,24 +53,17 @@ std::set<std::string> CandidateNames(std::span<const Scan> scans, const std::str
 
 }  // namespace
 
-ColumnFinder::ColumnFinder(std::span<const Field> fields,
-                           std::span<const std::string> other_columns)
-    : field_count_(fields.size()) {
-  for (const Field& field : fields) names_.push_back(field.name);
-  names_.insert(names_.end(), other_columns.begin(), other_columns.end());
-}
-
-const absl::StatusOr<size_t>& ColumnFinder::Find(const ColumnPath& path) {
-  const auto [entry, is_new] = answers_.try_emplace(path);
+const absl::StatusOr<size_t>& ColumnFinder::Find(const std::string& name) {
+  const auto [entry, is_new] = answers_.try_emplace(name);
   absl::StatusOr<size_t>& answer = entry->second;
   if (!is_new) return answer;
 
-  const std::string name = JoinColumnName(path);
-  answer = FindColumn(names_, name);
+  answer = names_.Find(name);
   if (!absl::IsNotFound(answer.status())) return answer;
+  const std::string spelt = JoinColumnName(SplitColumnName(name).value_or(ColumnPath{name}));
   for (size_t i = 0; i < names_.size(); ++i) {
-    if (absl::StartsWithIgnoreCase(names_[i], name + ".") ||
-        (i >= field_count_ && absl::StartsWithIgnoreCase(name, names_[i] + "."))) {
+    if (absl::StartsWithIgnoreCase(names_[i], spelt + ".") ||
+        (i >= names_.fields.size() && absl::StartsWithIgnoreCase(spelt, names_[i] + "."))) {
       answer = names_.size();
     }
   }

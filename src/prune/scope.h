@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "column/name_list.h"
 #include "lakecurve/prune/filter.h"
 #include "prune/expression.h"
 
@@ -19,16 +20,18 @@ namespace lakecurve::internal {
 // Finds the table's columns by name, remembering its answers.
 class ColumnFinder {
  public:
-  ColumnFinder(std::span<const Field> fields, std::span<const std::string> other_columns);
+  // Borrows both.
+  ColumnFinder(std::span<const Field> fields, std::span<const std::string> other_columns)
+      : names_{fields, other_columns} {}
 
   // A position in `fields`; or one past them for another column, or for a struct or a member of
   // one that is not a field.
-  const absl::StatusOr<size_t>& Find(const ColumnPath& path);
+  const absl::StatusOr<size_t>& Find(const std::string& name);
+  const absl::StatusOr<size_t>& Find(const ColumnPath& path) { return Find(JoinColumnName(path)); }
 
  private:
-  std::vector<std::string> names_;
-  size_t field_count_;
-  std::map<ColumnPath, absl::StatusOr<size_t>> answers_;
+  NameList names_;
+  std::map<std::string, absl::StatusOr<size_t>> answers_;
 };
 
 // One place where a statement reads a table.

@@ -1,75 +1,28 @@
 #include "lakecurve/prune/statistics.h"
 
 #include <algorithm>
+#include <numeric>
+#include <optional>
 #include <utility>
 
 #include "base/status.h"
+#include "base/vectorized.h"
 #include "column/block.h"
 #include "column/value.h"
 #include "prune/column_statistics.h"
+#include "prune/summary.h"
+#include "prune/widen.h"
 
 namespace lakecurve {
 namespace {
 
-using internal::Block;
+using internal::ColumnStatistics;
+using internal::Comparable;
 using internal::Invalid;
 using internal::PositionOf;
-using internal::StatisticsAccess;
 using internal::Summary;
 using internal::Value;
-
-Summary SummariseOrdinals(Type type, const Block& block) {
-  const bool is_float = type.is_float();
-  uint64_t min = UINT64_MAX;
-  uint64_t max = 0;
-  int64_t null_count = 0;
-  int64_t nan_count = 0;
-  for (size_t i = 0; i < block.size(); ++i) {
-    const uint64_t ordinal = block.ordinals()[i];
-    if (block.is_null(i)) {
-      ++null_count;
-    } else if (is_float && ordinal == internal::kNanOrdinal) {
-      ++nan_count;
-    } else {
-      min = std::min(min, ordinal);
-      max = std::max(max, ordinal);
-    }
-  }
-  return Summary::From(type, block.size(), Value::Ordinal(min), Value::Ordinal(max), null_count,
-                       nan_count);
-}
-
-Summary SummariseBytes(Type type, const Block& block) {
-  std::string_view min;
-  std::string_view max;
-  size_t value_count = 0;
-  for (size_t i = 0; i < block.size(); ++i) {
-    if (block.is_null(i)) continue;
-    const std::string_view value = block.bytes()[i];
-    if (value_count++ == 0 || value < min) min = value;
-    if (value > max) max = value;
-  }
-  return Summary::From(type, block.size(), Value::Bytes(std::string(min)),
-                       Value::Bytes(std::string(max)), block.size() - value_count, 0);
-}
-
-// Of positions [begin, end) of `permutation`.
-Summary Summarise(const ColumnView& column, std::span<const uint32_t> permutation, size_t begin,
-                  size_t end) {
-  Summary summary;
-  Block block;
-  uint32_t composed[internal::kBlockRows];
-  const Type type = column.type();
-  for (; begin < end; begin += internal::kBlockRows) {
-    const size_t size = std::min(internal::kBlockRows, end - begin);
-    block.Read(permutation.empty() ? column.Slice(begin, size)
-                                   : internal::Reselect(column, permutation.subspan(begin, size),
-                                                        {composed, size}));
-    summary.Add(internal::HasOrdinals(type) ? SummariseOrdinals(type, block)
-                                            : SummariseBytes(type, block));
-  }
-  return summary;
-}
+using internal::Widens;
 
 absl::Status CheckNewField(std::span<const Field> fields, const Field& field) {
   if (PositionOf(fields, field.name) < fields.size()) {
@@ -84,17 +37,40 @@ absl::Status CheckLength(const std::string& name, size_t length, size_t containe
                  container_count);
 }
 
-absl::Status CheckType(const Field& field, Type found) {
-  if (found == field.type) return absl::OkStatus();
+absl::Status WrongType(const Field& field, Type found) {
   return Invalid("column ", field.name, " is ", field.type.ToString(), ", but was given as ",
                  found.ToString());
 }
 
-Column BoundsOf(const Statistics& statistics, size_t column, Value Summary::* bound) {
-  Column bounds(statistics.fields()[column].type);
-  for (size_t i = 0; i < statistics.container_count(); ++i) {
-    internal::AppendValue(StatisticsAccess::column(statistics, column).At(i).*bound, bounds);
+// `fields` and those that only `parts` have, each in the widest of its types.
+absl::StatusOr<std::vector<Field>> JoinFields(std::vector<Field> fields,
+                                              std::span<const Statistics> parts) {
+  for (const Statistics& part : parts) {
+    for (size_t guess = 0; const Field& field : part.fields()) {
+      const size_t c = PositionOf(fields, field.name, guess++);
+      if (c == fields.size()) {
+        fields.push_back(field);
+      } else if (Widens(fields[c].type, field.type)) {
+        fields[c].type = field.type;
+      } else if (!Widens(field.type, fields[c].type)) {
+        return WrongType(fields[c], field.type);
+      }
+    }
   }
+  return fields;
+}
+
+// Copies the column first if other Statistics share it.
+ColumnStatistics& Unshare(std::shared_ptr<ColumnStatistics>& column) {
+  // Dropping a copy, unlike use_count alone, orders us after the reads of owners that have gone.
+  const bool is_shared = std::shared_ptr(column).use_count() > 2;
+  if (is_shared) column = std::make_shared<ColumnStatistics>(*column);
+  return *column;
+}
+
+Column BoundsOf(Type type, const ColumnStatistics& column, Value Summary::* bound) {
+  Column bounds(type);
+  for (size_t i = 0; i < column.size(); ++i) internal::AppendValue(column.At(i).*bound, bounds);
   return bounds;
 }
 
@@ -115,8 +91,13 @@ absl::StatusOr<Statistics> Statistics::FromRows(std::span<const Field> fields, B
     if (!ends.empty() && ends.back() > limit) {
       return Invalid("a container ends at row ", ends.back(), ", but there are ", limit, " rows");
     }
-    for (const uint32_t row : permutation) {
-      if (row >= row_count) return Invalid("the permutation names row ", row, " of ", row_count);
+    const uint32_t last = internal::Vectorized([=] {
+      uint32_t max = 0;
+      for (const uint32_t row : permutation) max = std::max(max, row);
+      return max;
+    });
+    if (!permutation.empty() && last >= row_count) {
+      return Invalid("the permutation names row ", last, " of ", row_count);
     }
   }
 
@@ -124,43 +105,57 @@ absl::StatusOr<Statistics> Statistics::FromRows(std::span<const Field> fields, B
   for (size_t begin = 0; const size_t end : ends) {
     result.row_counts_.push_back(end - std::exchange(begin, end));
   }
+  if (rows.empty()) return result;
+  const internal::Summariser summariser(row_count, ends, permutation);
   for (size_t c = 0; c < fields.size(); ++c) {
     LAKECURVE_RETURN_IF_ERROR(CheckNewField(result.fields_, fields[c]));
-    LAKECURVE_RETURN_IF_ERROR(CheckType(fields[c], rows[c].type()));
-    std::vector<Summary> summaries;
-    for (size_t begin = 0; const size_t end : ends) {
-      summaries.push_back(Summarise(rows[c], permutation, std::exchange(begin, end), end));
-    }
-    StatisticsAccess::Add(result, fields[c], summaries);
+    if (rows[c].type() != fields[c].type) return WrongType(fields[c], rows[c].type());
+    result.Add(fields[c], {fields[c].type, summariser.Of(rows[c])});
   }
   return result;
 }
 
 absl::StatusOr<Statistics> Statistics::Concatenate(std::span<const Statistics> parts) {
   Statistics result;
-  std::vector<Field> fields;
-  for (const Statistics& part : parts) {
-    result.row_counts_.insert(result.row_counts_.end(), part.row_counts_.begin(),
-                              part.row_counts_.end());
-    for (const Field& field : part.fields_) {
-      const size_t position = PositionOf(fields, field.name);
-      if (position == fields.size()) fields.push_back(field);
-      LAKECURVE_RETURN_IF_ERROR(CheckType(fields[position], field.type));
+  LAKECURVE_RETURN_IF_ERROR(result.AppendAll(parts));
+  return result;
+}
+
+absl::Status Statistics::Append(const Statistics& more) {
+  if (&more == this) return Append(Statistics(more));
+  return AppendAll({&more, 1});
+}
+
+absl::Status Statistics::AppendAll(std::span<const Statistics> parts) {
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, JoinFields(fields_, parts));
+  size_t total = container_count();
+  for (const Statistics& part : parts) total += part.container_count();
+
+  for (size_t c = 0; c < fields.size(); ++c) {
+    const Type type = fields[c].type;
+    if (c == fields_.size()) Add(fields[c], {type, row_counts_, {}});
+    if (const Type old = std::exchange(fields_[c].type, type); !Comparable(old, type)) {
+      columns_[c] = std::make_shared<ColumnStatistics>(columns_[c]->Widened(old, type));
     }
-  }
-  for (const Field& field : fields) {
-    std::vector<Summary> summaries;
+    ColumnStatistics& column = Unshare(columns_[c]);
+    column.Reserve(total);
     for (const Statistics& part : parts) {
-      const size_t c = PositionOf(part.fields_, field.name);
-      for (size_t i = 0; i < part.container_count(); ++i) {
-        summaries.push_back(c < part.columns_.size()
-                                ? part.columns_[c]->At(i)
-                                : Summary::Unknown(field.type, part.row_counts_[i]));
+      const size_t own = PositionOf(part.fields_, fields[c].name, c);
+      if (own == part.fields_.size()) {
+        column.Append({type, part.row_counts_, {}});
+      } else if (Comparable(part.fields_[own].type, type)) {
+        column.Append(*part.columns_[own]);
+      } else {
+        column.Append(part.columns_[own]->Widened(part.fields_[own].type, type));
       }
     }
-    StatisticsAccess::Add(result, field, summaries);
+    column.JoinShortSegments();
   }
-  return result;
+  if (row_counts_.empty()) row_counts_.reserve(total);
+  for (const Statistics& part : parts) {
+    row_counts_.insert(row_counts_.end(), part.row_counts_.begin(), part.row_counts_.end());
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Statistics::AddColumn(const Field& field, const ColumnBounds& bounds) {
@@ -169,24 +164,19 @@ absl::Status Statistics::AddColumn(const Field& field, const ColumnBounds& bound
                               bounds.nan_counts.size()}) {
     if (length > 0) LAKECURVE_RETURN_IF_ERROR(CheckLength(field.name, length, container_count()));
   }
-  for (const ColumnView& bound : {bounds.min, bounds.max}) {
-    if (bound.type() != Type::kNull) LAKECURVE_RETURN_IF_ERROR(CheckType(field, bound.type()));
+  std::optional<Type> given;
+  for (const Type type : {bounds.min.type(), bounds.max.type()}) {
+    if (type == Type::kNull) continue;
+    if (!type.Validate().ok() || !Widens(type, field.type)) return WrongType(field, type);
+    if (given && type != *given) {
+      return Invalid("column ", field.name, " has a min of ", given->ToString(), " but a max of ",
+                     type.ToString());
+    }
+    given = type;
   }
-
-  std::vector<Value> min = internal::ValuesOf(bounds.min);
-  std::vector<Value> max = internal::ValuesOf(bounds.max);
-  min.resize(container_count());
-  max.resize(container_count());
-  std::vector<Summary> summaries;
-  for (size_t i = 0; i < container_count(); ++i) {
-    const auto count = [&](std::span<const int64_t> counts) {
-      return counts.empty() ? kUnknownCount : counts[i];
-    };
-    summaries.push_back(Summary::From(field.type, row_counts_[i], std::move(min[i]),
-                                      std::move(max[i]), count(bounds.null_counts),
-                                      count(bounds.nan_counts)));
-  }
-  StatisticsAccess::Add(*this, field, summaries);
+  const Type type = given.value_or(field.type);
+  ColumnStatistics column(type, row_counts_, bounds);
+  Add(field, Comparable(type, field.type) ? std::move(column) : column.Widened(type, field.type));
   return absl::OkStatus();
 }
 
@@ -194,15 +184,21 @@ absl::Status Statistics::AddConstantColumn(const std::string& name, const Column
   const Field field{name, values.type()};
   LAKECURVE_RETURN_IF_ERROR(CheckNewField(fields_, field));
   LAKECURVE_RETURN_IF_ERROR(CheckLength(name, values.size(), container_count()));
-  std::vector<Summary> summaries(container_count());
+  std::vector<size_t> ends(values.size());
+  std::iota(ends.begin(), ends.end(), 1);
+  std::vector<Summary> summaries = internal::Summariser(values.size(), ends, {}).Of(values);
   for (size_t i = 0; i < container_count(); ++i) {
-    if (row_counts_[i] == 0) continue;
-    summaries[i] = Summarise(values, {}, i, i + 1);
+    if (row_counts_[i] == 0) summaries[i] = {};
     summaries[i].null_count *= row_counts_[i];
     summaries[i].nan_count *= row_counts_[i];
   }
-  StatisticsAccess::Add(*this, field, summaries);
+  Add(field, {field.type, summaries});
   return absl::OkStatus();
+}
+
+void Statistics::Add(const Field& field, ColumnStatistics column) {
+  columns_.push_back(std::make_shared<ColumnStatistics>(std::move(column)));
+  fields_.push_back(field);
 }
 
 Statistics Statistics::Merge(std::span<const size_t> ends) const {
@@ -216,7 +212,7 @@ Statistics Statistics::Merge(std::span<const size_t> ends) const {
     for (size_t group = 0, i = 0; group < ends.size(); ++group) {
       for (; i < ends[group]; ++i) summaries[group].Add(columns_[c]->At(i));
     }
-    StatisticsAccess::Add(result, fields_[c], summaries);
+    result.Add(fields_[c], {fields_[c].type, summaries});
   }
   return result;
 }
@@ -227,7 +223,7 @@ Statistics Statistics::Select(std::span<const size_t> containers) const {
   for (size_t c = 0; c < fields_.size(); ++c) {
     std::vector<Summary> summaries;
     for (const size_t i : containers) summaries.push_back(columns_[c]->At(i));
-    StatisticsAccess::Add(result, fields_[c], summaries);
+    result.Add(fields_[c], {fields_[c].type, summaries});
   }
   return result;
 }
@@ -245,14 +241,27 @@ Statistics Statistics::Shorten(size_t length, LengthUnit unit) const {
       std::optional<std::string> max = ShortenMax(type, summary.max.bytes, length, unit);
       summary.max = max ? Value::Bytes(*std::move(max)) : Value{};
     }
-    result.columns_[c] = std::make_shared<internal::ColumnStatistics>(type, summaries);
+    result.columns_[c] = std::make_shared<ColumnStatistics>(type, summaries);
   }
   return result;
 }
 
-Column Statistics::min(size_t column) const { return BoundsOf(*this, column, &Summary::min); }
+ColumnSummary Statistics::At(size_t column, size_t container) const {
+  const Summary summary = columns_[column]->At(container);
+  Column bounds(fields_[column].type);
+  internal::AppendValue(summary.min, bounds);
+  internal::AppendValue(summary.max, bounds);
+  return {bounds.At(0), bounds.At(1), row_counts_[container], summary.null_count,
+          summary.nan_count};
+}
 
-Column Statistics::max(size_t column) const { return BoundsOf(*this, column, &Summary::max); }
+Column Statistics::min(size_t column) const {
+  return BoundsOf(fields_[column].type, *columns_[column], &Summary::min);
+}
+
+Column Statistics::max(size_t column) const {
+  return BoundsOf(fields_[column].type, *columns_[column], &Summary::max);
+}
 
 std::span<const int64_t> Statistics::null_counts(size_t column) const {
   return columns_[column]->null_counts;

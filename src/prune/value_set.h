@@ -34,6 +34,11 @@ struct Interval {
   Value end;
 };
 
+// Whether the interval is its `begin` alone.
+inline bool IsPoint(Type type, const Interval& interval) {
+  return interval.begin < interval.end && interval.end == Successor(type, interval.begin);
+}
+
 class ValueSet {
  public:
   ValueSet() = default;
@@ -41,8 +46,13 @@ class ValueSet {
   explicit ValueSet(std::vector<Interval> intervals);
   static ValueSet All() { return ValueSet({{LeastValue(), BeyondAllValues()}}); }
 
-  static ValueSet Union(std::span<const ValueSet> sets);
-  static ValueSet Intersection(std::span<const ValueSet> sets);
+  // The values in a column. REQUIRES: fewer than 2^32 rows.
+  static ValueSet Of(const ColumnView& values);
+
+  // Both leave `sets` moved from.
+  static ValueSet Union(std::span<ValueSet> sets);
+  static ValueSet Intersection(std::span<ValueSet> sets);
+
   ValueSet Complement() const;
 
   bool Contains(const Value& value) const;
@@ -51,6 +61,9 @@ class ValueSet {
   const std::vector<Interval>& intervals() const { return intervals_; }
 
  private:
+  // REQUIRES: no interval here begins after it.
+  void Add(Interval&& interval);
+
   std::vector<Interval> intervals_;
 };
 

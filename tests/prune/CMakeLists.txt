@@ -1,1 +1,2 @@
-lakecurve_add_test(prune SOURCES dialect_test.cc filter_test.cc query_file_test.cc statistics_test.cc)
+lakecurve_add_test(prune
+  SOURCES dialect_test.cc filter_test.cc predicate_test.cc query_file_test.cc statistics_test.cc)

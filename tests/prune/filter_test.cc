@@ -187,7 +187,7 @@ TEST(MayMatch, AsksMembershipOnlyOfValuesWithinTheBounds) {
 TEST(MayMatch, RefusesStatisticsThatDoNotFit) {
   const Filter filter = BindSql("x = 1", std::vector<Field>{{"x", Type::kInt64}});
   std::vector<uint8_t> keep(1);
-  EXPECT_TRUE(FailsWith(filter.MayMatch(Integers(Type::kInt32, {1}), keep), "bound as int64"));
+  EXPECT_TRUE(FailsWith(filter.MayMatch(Integers(Type::kUint64, {1}), keep), "bound as int64"));
   EXPECT_TRUE(FailsWith(filter.MayMatch(Integers(Type::kInt64, {1, 2}), keep), "2 containers"));
 }
 

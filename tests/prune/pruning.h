@@ -33,6 +33,10 @@ inline std::string Kept(const Statistics& statistics, std::string_view sql) {
   return Kept(statistics, BindSql(sql, statistics.fields()));
 }
 
+inline std::string Kept(const Statistics& statistics, const Predicate& predicate) {
+  return Kept(statistics, Must(Filter::Bind(predicate, statistics.fields())));
+}
+
 // Exact statistics of a column called x, cut into containers of `rows_each` rows.
 inline Statistics Summarize(const ColumnView& x, size_t rows_each = 1) {
   std::vector<size_t> ends;

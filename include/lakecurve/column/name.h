@@ -33,9 +33,9 @@ LAKECURVE_EXPORT std::string JoinColumnName(std::span<const std::string> path);
 LAKECURVE_EXPORT absl::StatusOr<std::vector<std::string>> SplitColumnName(std::string_view name);
 
 // The position in `names`, spelt by JoinColumnName, of the column that a user means by `wanted`.
-// An exact match wins; then a top-level column called `wanted`, dots and all; then another letter
-// case, if only one column fits. Otherwise fails: NotFound, with the nearest name, or
-// InvalidArgument if several fit.
+// The very same bytes win, however they are spelt; then the same path; then a top-level column
+// called `wanted`, dots and all; then another letter case, if only one column fits. Otherwise
+// fails: NotFound, with the nearest name, or InvalidArgument if several fit.
 LAKECURVE_EXPORT absl::StatusOr<size_t> FindColumn(std::span<const std::string> names,
                                                    std::string_view wanted);
 LAKECURVE_EXPORT absl::StatusOr<size_t> FindColumn(std::span<const Field> fields,

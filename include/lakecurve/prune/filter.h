@@ -53,7 +53,8 @@ struct BindOptions {
 };
 
 // Asks a Bloom filter, or the like, whether `container` may hold any of `values` in `field`. Must
-// return true if in doubt. A float zero stands for both of its signs.
+// return true if in doubt. A float zero stands for both of its signs. The field is that of the
+// statistics, whose type may be narrower than the one that was bound.
 using MembershipTest =
     std::function<bool(size_t container, const Field& field, const ColumnView& values)>;
 
@@ -83,7 +84,7 @@ class LAKECURVE_EXPORT Filter {
   // containers that the bounds alone keep.
   //
   // Takes about a nanosecond a container for each range in the filter. Fails if `keep` has the
-  // wrong length, or a column's type differs from the one that was bound.
+  // wrong length, or a column's type is neither the one that was bound nor narrower.
   absl::Status MayMatch(const Statistics& statistics, std::span<uint8_t> keep,
                         const MembershipTest& may_hold = nullptr) const;
 

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -64,18 +65,31 @@ class LAKECURVE_EXPORT Predicate {
   // such as a function call, is accepted; binding warns of it.
   static absl::StatusOr<Predicate> Parse(std::string_view sql, Dialect dialect = Dialect::kAny);
 
+  // `column` may be any text that is a Field's name, byte for byte, whatever it holds. If no Field
+  // has that name, it is found as FindColumn finds it.
   static Predicate Compare(std::string_view column, Comparison comparison, const Literal& value);
   static Predicate Between(std::string_view column, const Literal& low, const Literal& high);
   static Predicate In(std::string_view column, std::span<const Literal> values);
   static Predicate IsNull(std::string_view column);
   static Predicate StartsWith(std::string_view column, std::string_view prefix);
 
+  // IN with a copy of each row of `values`, such as the keys of a join's other side. A null among
+  // them matches nothing, and under NOT leaves nothing to match.
+  static Predicate In(std::string_view column, const ColumnView& values);
+
+  // Stands for a test that none of the above expresses. Any row may pass it, and any row may pass
+  // its negation, which Predicate() would deny. Binding warns of it by `description`.
+  static Predicate Unknown(std::string_view description = "");
+
   // Nesting past kMaxQueryDepth makes a predicate that fails to bind.
   static Predicate And(std::span<const Predicate> terms);
   static Predicate Or(std::span<const Predicate> terms);
+  static Predicate And(std::initializer_list<Predicate> terms) { return And(std::span(terms)); }
+  static Predicate Or(std::initializer_list<Predicate> terms) { return Or(std::span(terms)); }
   static Predicate Not(const Predicate& term);
 
-  // As SQL: the text that was parsed, or the equivalent of what was built.
+  // As SQL: the text that was parsed, or the equivalent of what was built. A ColumnView of more
+  // than 100 values is cut short, in a way that does not parse.
   std::string ToString() const;
 
  private:

@@ -16,12 +16,13 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/column/name.h"
+#include "lakecurve/column/scalar.h"
 #include "lakecurve/column/view.h"
 #include "lakecurve/prune/shorten.h"
 
 namespace lakecurve {
 namespace internal {
-struct ColumnStatistics;
+class ColumnStatistics;
 class StatisticsAccess;
 }  // namespace internal
 
@@ -40,11 +41,24 @@ struct ColumnBounds {
   std::span<const int64_t> nan_counts;
 };
 
+// One column of one container, read back.
+struct ColumnSummary {
+  Scalar min;  // Null where it is unknown or there is no value to bound.
+  Scalar max;
+  int64_t row_count = kUnknownCount;
+  int64_t null_count = kUnknownCount;
+  int64_t nan_count = kUnknownCount;
+};
+
 // Row counts, and for each column its bounds, null counts and NaN counts. Stored column by column,
 // so that one filter is tried on all containers at once. Owns its data; copies share it.
 //
 //   Statistics files(row_counts);
 //   files.AddColumn({"day", Type::kDate32}, {.min = first_days, .max = last_days});
+//
+// Files that are older than a change of type may give a column a narrower type than the table's:
+// a shorter integer or float, a decimal with no more digits on either side of its point, or for a
+// timestamp, a date or a coarser unit. docs/pruning.md has the list.
 class LAKECURVE_EXPORT Statistics {
  public:
   Statistics() = default;
@@ -59,10 +73,16 @@ class LAKECURVE_EXPORT Statistics {
                                              std::span<const uint32_t> permutation = {});
 
   // The containers of all `parts`, in order. Columns are matched by name, and are unknown in a
-  // part that lacks them. Fails if a column's type differs between parts.
+  // part that lacks them. A column takes the wider of two types, and fails if neither is wider.
   static absl::StatusOr<Statistics> Concatenate(std::span<const Statistics> parts);
 
-  // Fails if the name is taken, or `bounds` has the wrong length or type.
+  // The same in place, at an amortised cost that depends on the size of `more`. The containers that
+  // are here already are passed over only to add a column, to convert one to a wider type, or once
+  // to part from a copy. A failure changes nothing; success ends the life of the spans below.
+  absl::Status Append(const Statistics& more);
+
+  // Fails if the name is taken, or `bounds` has the wrong length, or a type that is neither the
+  // field's nor narrower.
   absl::Status AddColumn(const Field& field, const ColumnBounds& bounds);
 
   // Adds a column with one value, or null, throughout each container: a partition column.
@@ -83,8 +103,11 @@ class LAKECURVE_EXPORT Statistics {
   std::span<const int64_t> row_counts() const { return row_counts_; }
   std::span<const Field> fields() const { return fields_; }
 
-  // An entry for each container, of the column at `column` in fields(). A bound is null where it
-  // is unknown or there is no value to bound.
+  // `column` is a position in fields(), such as FindColumn gives.
+  // REQUIRES: column < fields().size() and container < container_count().
+  ColumnSummary At(size_t column, size_t container) const;
+
+  // The same for all containers at once. min and max make a copy.
   Column min(size_t column) const;
   Column max(size_t column) const;
   std::span<const int64_t> null_counts(size_t column) const;
@@ -93,9 +116,12 @@ class LAKECURVE_EXPORT Statistics {
  private:
   friend class internal::StatisticsAccess;
 
+  void Add(const Field& field, internal::ColumnStatistics column);
+  absl::Status AppendAll(std::span<const Statistics> parts);
+
   std::vector<int64_t> row_counts_;
   std::vector<Field> fields_;
-  std::vector<std::shared_ptr<const internal::ColumnStatistics>> columns_;
+  std::vector<std::shared_ptr<internal::ColumnStatistics>> columns_;
 };
 
 }  // namespace lakecurve
