@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 
 lakecurve_add_executable(lakecurve_bench
-  SOURCES compat_bench.cc curve_bench.cc harness.cc pipeline_bench.cc rank_bench.cc report.cc
-          sort_bench.cc
+  SOURCES compat_bench.cc curve_bench.cc harness.cc pipeline_bench.cc prune_bench.cc rank_bench.cc
+          report.cc sort_bench.cc
   LIBRARIES benchmark::benchmark absl::strings absl::str_format lakecurve::highway)
 # VQSort, a baseline of sort_bench.cc, is the one user of Highway's contrib library.
 get_target_property(highway lakecurve::highway INTERFACE_LINK_LIBRARIES)
