@@ -5,7 +5,8 @@ function(lakecurve_configure_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Fused multiply-adds round differently, and stored keys must be the same on every CPU.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra
+  # Without traps, g++ may vectorise a loop that clamps floats; the results are the same.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-trapping-math -Wall -Wextra
                          -Wno-missing-field-initializers $<$<BOOL:${LAKECURVE_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict) # It misfires inside std::string.

@@ -3,7 +3,6 @@
 #ifndef LAKECURVE_SRC_BASE_BYTES_H_
 #define LAKECURVE_SRC_BASE_BYTES_H_
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -28,21 +27,13 @@ T Load(const void* array, size_t index = 0) {
   return value;
 }
 
-inline uint64_t LoadBigEndian64(const void* bytes) {
-  return __builtin_bswap64(Load<uint64_t>(bytes));
+template <typename T>
+void Store(T value, void* array, size_t index = 0) {
+  std::memcpy(static_cast<char*>(array) + index * sizeof(T), &value, sizeof(T));
 }
 
-// The first `size` bytes, up to eight, at the top of a word. The loads overlap instead of running
-// past the end, and all sizes from four on share a path.
-inline uint64_t LoadPrefix(const char* bytes, size_t size) {
-  if (size >= 4) {
-    const auto four = [&](size_t at) {
-      return uint64_t{__builtin_bswap32(Load<uint32_t>(bytes + at))} << (32 - 8 * at);
-    };
-    return four(0) | four(std::min<size_t>(size, 8) - 4);
-  }
-  const auto one = [&](size_t at) { return uint64_t{Load<uint8_t>(bytes, at)} << (56 - 8 * at); };
-  return size == 0 ? 0 : one(0) | one(size / 2) | one(size - 1);
+inline uint64_t LoadBigEndian64(const void* bytes) {
+  return __builtin_bswap64(Load<uint64_t>(bytes));
 }
 
 // Writes the low `size` bytes of `value`, most significant first. REQUIRES: 1 <= size <= 8.

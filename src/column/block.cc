@@ -4,7 +4,6 @@
 #include <bit>
 #include <cassert>
 #include <cstring>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -266,29 +265,52 @@ void Block::GatherSlices(const ColumnStorage& storage, Reader read) {
 // A null's offsets are masked instead of skipped, so nothing branches.
 template <typename Offset>
 void Block::SliceByOffsets(const ColumnStorage& storage) {
-  // Arrow needs no buffer for empty strings.
-  const char* const bytes = storage.bytes == nullptr ? "" : static_cast<const char*>(storage.bytes);
-  const auto slice = [&](auto slot_of, auto keep_of) {
-    buffer_ = Vectorized([=, offsets = storage.values, size = size_, views = &bytes_.views[0]] {
-      Offset low = ~Offset{0};
-      Offset high = 0;
-      for (size_t i = 0; i < size; ++i) {
-        const Offset begin = Load<Offset>(offsets, slot_of(i)) & keep_of(i);
-        const Offset end = Load<Offset>(offsets, slot_of(i) + 1) & keep_of(i);
-        std::construct_at(&views[i], bytes + begin, end - begin);
-        low = std::min<Offset>(low, begin | ~keep_of(i));
-        high = std::max(high, end);
-      }
-      return low < high ? std::string_view(bytes + low, high - low) : std::string_view();
-    });
-  };
-  const auto slice_slots = [&](auto slot_of) {
-    if (!has_nulls_) return slice(slot_of, [](size_t) { return ~Offset{0}; });
-    slice(slot_of, [nulls = nulls()](size_t i) { return Offset{nulls[i]} - 1; });
-  };
-  if (dense_) return slice_slots([first = storage.offset](size_t i) { return first + i; });
-  slice_slots([slots = &slots_[0]](size_t i) { return slots[i]; });
+  const OffsetTexts<Offset> slots(storage, 0);
+  const size_t first = storage.offset;
+  const size_t size = size_;
+  if (dense_ && !has_nulls_) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; ++i) bytes_.views[i] = slots[first + i];
+    buffer_ = slots.Between(slots.offset(first), slots.offset(first + size));
+    return;
+  }
+  if (!has_nulls_) std::memset(nulls_, 0, size);
+  Offset low = ~Offset{0};
+  Offset high = 0;
+  for (size_t i = 0, dense = dense_; i < size; ++i) {
+    const size_t slot = dense ? first + i : slots_[i];
+    const Offset keep = Offset{nulls_[i]} - 1;
+    const Offset begin = slots.offset(slot) & keep;
+    const Offset end = slots.offset(slot + 1) & keep;
+    bytes_.views[i] = slots.Between(begin, end);
+    low = std::min<Offset>(low, begin | ~keep);
+    high = std::max(high, end);
+  }
+  if (low < high) buffer_ = slots.Between(low, high);
 }
+
+template <typename Offset>
+bool Block::LocateInPlace(const ColumnStorage& storage) {
+  if (storage.selection != nullptr || storage.size == 0) return false;
+  Locate(storage);
+  size_t begin = 0;
+  size_t end = size_;
+  while (begin < end && is_null(begin)) ++begin;
+  while (begin < end && is_null(end - 1)) --end;
+  const OffsetTexts<Offset> texts(storage, storage.offset);
+  // The offsets of nulls may be anything.
+  const bool ascending = !has_nulls_ || Vectorized([=, size = size_] {
+    Offset falls = 0;
+    for (size_t i = 0; i < size; ++i) falls |= texts.offset(i + 1) < texts.offset(i);
+    return falls == 0;
+  });
+  if (begin == end || !ascending) return false;
+  buffer_ = texts.Between(texts.offset(begin), texts.offset(end));
+  return true;
+}
+
+template bool Block::LocateInPlace<uint32_t>(const ColumnStorage&);
+template bool Block::LocateInPlace<uint64_t>(const ColumnStorage&);
 
 void Block::ReadSlices(const ColumnStorage& storage) {
   using Storage = const ColumnStorage&;

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/bytes.h"
 #include "base/vectorized.h"
 #include "column/ordinal.h"
 #include "lakecurve/base/export.h"
@@ -39,6 +40,24 @@ union BlockViews {
   std::string_view views[kBlockRows];
 };
 
+// Strings where they lie: row i is between offsets i and i + 1.
+template <typename Offset>
+class OffsetTexts {
+ public:
+  // Arrow needs no buffer for empty strings.
+  OffsetTexts(const ColumnStorage& storage, size_t first_slot)
+      : bytes_(storage.bytes == nullptr ? "" : static_cast<const char*>(storage.bytes)),
+        offsets_(static_cast<const char*>(storage.values) + first_slot * sizeof(Offset)) {}
+
+  Offset offset(size_t i) const { return Load<Offset>(offsets_, i); }
+  std::string_view Between(Offset begin, Offset end) const { return {bytes_ + begin, end - begin}; }
+  std::string_view operator[](size_t row) const { return Between(offset(row), offset(row + 1)); }
+
+ private:
+  const char* bytes_;
+  const char* offsets_;
+};
+
 // Up to kBlockRows rows of one column. About 32 KB; it may live on the stack.
 //
 //   Block block;
@@ -61,6 +80,21 @@ class LAKECURVE_EXPORT Block {
   // Returns the values side by side, as ColumnView::Fixed takes them, and in place if they lie so.
   // A null holds anything. REQUIRES: a fixed width of at most kMaxFixedBytes.
   const char* ReadFixed(const ColumnView& rows);
+
+  // Returns use(texts), where texts[i] is row i of a string or binary column. That is an
+  // OffsetTexts if the rows lie end to end, and then a null may hold anything; else it is bytes().
+  template <typename Use>
+  auto WithTexts(const ColumnView& rows, Use use) {
+    const ColumnStorage& storage = ColumnAccess::storage(rows);
+    if (storage.kind == ColumnStorage::kOffsets32 && LocateInPlace<uint32_t>(storage)) {
+      return use(OffsetTexts<uint32_t>(storage, storage.offset));
+    }
+    if (storage.kind == ColumnStorage::kOffsets64 && LocateInPlace<uint64_t>(storage)) {
+      return use(OffsetTexts<uint64_t>(storage, storage.offset));
+    }
+    ReadRaw(rows);
+    return use(bytes());
+  }
 
   size_t size() const { return size_; }
   bool has_nulls() const { return has_nulls_; }
@@ -98,6 +132,8 @@ class LAKECURVE_EXPORT Block {
   void GatherSlices(const ColumnStorage& storage, Reader read);
   template <typename Offset>
   void SliceByOffsets(const ColumnStorage& storage);
+  template <typename Offset>
+  bool LocateInPlace(const ColumnStorage& storage);
   void ResizeDecimals(const ColumnStorage& storage, size_t width);
   void ReadIntegers(bool is_signed, const ColumnStorage& storage);
   void ReadOrdinals(Type type, const ColumnStorage& storage);

@@ -35,13 +35,16 @@ absl::Status PastTheEnd(size_t column_count, int bits) {
                  " bits");
 }
 
-[[gnu::cold, gnu::noinline]] absl::StatusOr<uint64_t> RefusePoint(std::span<const uint64_t> point,
-                                                                  int bits) {
-  LAKECURVE_RETURN_IF_ERROR(internal::CheckWordShape(point.size(), bits));
+}  // namespace
+
+absl::Status internal::RefusePoint(std::span<const uint64_t> point, int bits) {
+  LAKECURVE_RETURN_IF_ERROR(CheckWordShape(point.size(), bits));
   return CheckCoordinates(point, bits);
 }
 
-}  // namespace
+uint64_t internal::ZOrderToHilbert(uint64_t key, size_t column_count, int bits) {
+  return WithColumnCount(column_count, [=](auto n) { return Translate<Direction::kToHilbert>(key, n, bits); });
+}
 
 uint64_t Hilbert2D(uint64_t x, uint64_t y, int bits) {
   return HilbertTable<2, Direction::kToHilbert>::Translate(ZOrder2D(x, y, bits), bits);
@@ -51,15 +54,6 @@ Point2D DecodeHilbert2D(uint64_t key, int bits) {
   assert(bits >= 1 && bits <= 32);
   key = std::min(key, MaxOfBits(2 * bits));
   return DecodeZOrder2D(HilbertTable<2, Direction::kToZOrder>::Translate(key, bits));
-}
-
-absl::StatusOr<uint64_t> EncodePoint(Curve curve, std::span<const uint64_t> point, int bits) {
-  return internal::WithColumnCount(point.size(), [=](auto n) -> absl::StatusOr<uint64_t> {
-    uint64_t seen = 0;
-    for (size_t i = 0; i < n; ++i) seen |= point[i];
-    if (!internal::IsWordShape(n, bits) || seen > MaxOfBits(bits)) return RefusePoint(point, bits);
-    return internal::KeyOf(curve, n, bits, [=](size_t i) { return point[i]; });
-  });
 }
 
 absl::Status EncodePointBytes(Curve curve, std::span<const uint64_t> point, int bits,

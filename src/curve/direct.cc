@@ -105,8 +105,11 @@ struct ZOrderKernel<2> {
 
   // Each swap trades the bit that says which vector a bit is in for one of its place in its byte.
   static HWY_INLINE void Undo(Vector low, Vector high, Vector (&out)[2]) {
-    Vector even = PickBytes<0, 2, 4, 6>(low, high);
-    Vector odd = PickBytes<1, 3, 5, 7>(low, high);
+    alignas(16) static constexpr uint8_t kOrder[] = {0, 2, 4, 6, 8, 10, 12, 14,
+                                                     1, 3, 5, 7, 9, 11, 13, 15};
+    Vector even;
+    Vector odd;
+    Zip<uint16_t>(Shuffle(low, Repeat(kOrder)), Shuffle(high, Repeat(kOrder)), even, odd);
     SwapFields<4>(even, odd);
     SwapFields<2>(even, odd);
     SwapFields<1>(even, odd);
@@ -147,8 +150,8 @@ struct ZOrderKernel<3> {
     const Vector second = PickBytes<1, 4, 7, -1>(low, high);
     const Vector third = PickBytes<2, 5, -1, -1>(low, high);
     const auto unweave = [&](uint32_t in_first, uint32_t in_second) HWY_ATTR {
-      return Select(hn::Set(kWords, in_first), first,
-                    Select(hn::Set(kWords, in_second), second, third));
+      return third ^ ((first ^ third) & hn::Set(kWords, in_first)) ^
+             ((second ^ third) & hn::Set(kWords, in_second));
     };
     out[0] = SpreadBits<0, 8, 2, 3>(unweave(0x242424, 0x494949));
     out[1] = SpreadBits<0, 8, 5, 3>(unweave(0x929292, 0x242424));

@@ -72,8 +72,7 @@ uint64_t Translate(uint64_t key, Count n, int bits) {
 // get(i) returns coordinate i.
 template <typename Count, typename Get>
 [[gnu::always_inline]] inline uint64_t KeyOf(Curve curve, Count n, int bits, Get get) {
-  uint64_t key = 0;
-  for (size_t i = 0; i < n; ++i) key = key << 1 | Spread(get(i), n);
+  const uint64_t key = Interleave(n, get);
   return curve == Curve::kZOrder ? key : Translate<Direction::kToHilbert>(key, n, bits);
 }
 

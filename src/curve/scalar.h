@@ -74,12 +74,7 @@ void ScalarPointOfBytes(Curve curve, const uint8_t* key, int bits, std::span<uin
 
 // Fails unless the curves support this shape.
 absl::Status CheckShape(size_t column_count, int bits);
-
-// Whether they do, and the key fits a uint64_t.
-constexpr bool IsWordShape(size_t column_count, int bits) {
-  return column_count >= 1 && column_count <= kMaxCurveColumns && bits >= 1 &&
-         column_count * bits <= 64;
-}
+// Also fails if the key is too wide for a uint64_t.
 absl::Status CheckWordShape(size_t column_count, int bits);
 
 }  // namespace lakecurve::internal

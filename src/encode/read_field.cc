@@ -48,22 +48,22 @@ class Markers {
 };
 
 template <typename Bits>
-void ReadNumbers(const FieldFormat& format, const UnreadRows& rows, const uint8_t* nulls, Bits* out) {
+void ReadNumbers(const FieldFormat& format, const UnreadRows& rows, const uint8_t* nulls, char* out) {
   const size_t count = rows.count;
   const size_t skip = rows.skip + 1;
 #pragma GCC unroll 4
-  for (size_t i = 0; i < count; ++i) out[i] = Load<Bits>(rows.starts[i] + skip);
+  for (size_t i = 0; i < count; ++i) Store(Load<Bits>(rows.starts[i] + skip), out, i);
 
   const bool is_float = format.type.is_float();
   const Bits change = (is_float || HasSignedOrdinals(format.type) ? kTopBit<Bits> : 0) ^
                       static_cast<Bits>(format.flip);
   Vectorized([=] {
     for (size_t i = 0; i < count; ++i) {
-      const Bits bits = SwapBytes(out[i]) ^ change;
-      out[i] = is_float && bits >= kTopBit<Bits> ? kTopBit<Bits> - bits : bits;
+      const Bits bits = SwapBytes(Load<Bits>(out, i)) ^ change;
+      Store<Bits>(is_float && bits >= kTopBit<Bits> ? kTopBit<Bits> - bits : bits, out, i);
     }
     if (nulls == nullptr) return;
-    for (size_t i = 0; i < count; ++i) out[i] &= Bits{nulls[i]} - 1;
+    for (size_t i = 0; i < count; ++i) Store<Bits>(Load<Bits>(out, i) & (Bits{nulls[i]} - 1), out, i);
   });
 }
 
@@ -82,7 +82,7 @@ void ReadFixedBytes(const FieldFormat& format, const UnreadRows& rows, const uin
     } else {
       for (size_t at = 0; at < size; at += 8) {
         const uint64_t word = LoadBigEndian64(body + at) ^ flip ^ (at == 0 ? kSignBit : 0);
-        std::memcpy(out + size - 8 - at, &word, 8);
+        Store(word, out + size - 8 - at);
       }
     }
   }
@@ -95,10 +95,10 @@ std::string_view AppendTexts(const FieldFormat& format, const UnreadRows& rows,
   constexpr size_t kSpill = LooseCopier::kMaxSpill;
   const std::span<char> bytes = ColumnWriter(column).AddTexts(texts, markers.nulls_if_any(), kSpill);
   char* out = bytes.data();
-  const LooseCopier copy(rows.buffer, out + bytes.size() + kSpill, bytes.size() / texts.size(),
-                         format.flip);
+  const int8_t flip = format.flip;
+  const LooseCopier copy(rows.buffer, out + bytes.size() + kSpill, bytes.size() / texts.size(), flip);
   for (const std::string_view text : texts) {
-    copy(text, out);
+    if (!copy.Try<0>(text, out)) CopyText(text, out, flip);
     out += text.size();
   }
   return {bytes.data(), bytes.size()};
@@ -200,7 +200,7 @@ BadRow ReadBodies(const FieldFormat& format, bool takes_the_rest, UnreadRows& ro
     ReadFixedBytes(format, rows, markers.is_null(), out);
   } else if (format.type != Type::kNull) {
     WithBitsOfSize(format.type_bytes, [&]<typename Bits>(Bits) {
-      ReadNumbers(format, rows, markers.nulls_if_any(), reinterpret_cast<Bits*>(out));
+      ReadNumbers<Bits>(format, rows, markers.nulls_if_any(), out);
     });
   }
   return std::nullopt;

@@ -25,12 +25,11 @@ using internal::kSignBit;
 using internal::UnreadRows;
 using internal::Vectorized;
 
-// The OR of what each row has beyond `size` bytes. Its sign is set if any has less.
-size_t Excess(const size_t* starts, const size_t* ends, size_t count, size_t size) {
+bool AllOfSize(const size_t* offsets, size_t count, size_t size) {
   return Vectorized([=] {
     size_t excess = 0;
-    for (size_t i = 0; i < count; ++i) excess |= (ends[i] - starts[i] - size) | (ends[i] & kSignBit);
-    return excess;
+    for (size_t i = 0; i < count; ++i) excess |= internal::Excess(offsets[i], offsets[i + 1], size);
+    return excess == 0;
   });
 }
 
@@ -92,33 +91,32 @@ bool RowEncoder::State::EncodeBlock(Batch batch, size_t begin, size_t count,
                                     Block& block) const {
   const size_t* const starts = &offsets[begin];
   const size_t* const ends = starts + 1;
-  const size_t excess = Excess(starts, ends, count, min_size);
-  if (std::max(*starts, ends[count - 1]) > offsets.back() || excess >= (escaped.empty() ? 1 : kSignBit)) {
-    return false;
-  }
+  if (std::max(*starts, ends[count - 1]) > offsets.back()) return false;
+  if (escaped.empty() && !AllOfSize(starts, count, min_size)) return false;
+
   // The first escaped field goes before all others, so that its copies may spill over them.
-  const size_t first = escaped.empty() ? fields.size() : escaped[0];
-  size_t places[kBlockRows];  // Each row's start, plus its escaped bodies so far.
+  const size_t first = escaped.empty() ? fields.size() : escaped.front();
+  const size_t* places = starts;  // Each row's start, plus its escaped bodies so far.
+  size_t room[2][kBlockRows];
   const auto write = [&](size_t c) {
     const ColumnView rows = batch[c].Slice(begin, count);
-    const size_t* const from = c <= first ? starts : places;
+    const internal::FieldPlaces to = {bytes + skips[c], c < first ? starts : places};
     if (!fields[c].is_escaped()) {
-      WriteFixed(fields[c], rows, block, bytes + skips[c], from);
+      WriteFixed(fields[c], rows, block, to);
       return true;
     }
-    return WriteEscaped(fields[c], rows, block,
-                        {.base = bytes + skips[c],
-                         .places = from,
-                         .next_places = places,
-                         .ends = ends,
+    size_t* const next_places = room[places == room[0] ? 1 : 0];
+    places = next_places;
+    return WriteEscaped(fields[c], rows, block, to,
+                        {.ends = ends,
                          .reserved = min_size,
+                         .must_fill = c == escaped.back(),
+                         .next_places = next_places,
                          .spill_end = c == first ? bytes + offsets.back() : nullptr});
   };
-  if (!escaped.empty() && !write(first)) return false;
-  for (size_t c = 0; c < fields.size(); ++c) {
-    if (c != first && !write(c)) return false;
-  }
-  return escaped.empty() || Excess(places, ends, count, min_size) == 0;
+  bool fits = escaped.empty() || write(first);
+  for (size_t c = 0; c < fields.size() && fits; ++c) fits = c == first || write(c);
+  return fits;
 }
 
 absl::Status RowEncoder::State::DecodeBlock(std::span<const std::string_view> rows, size_t begin,

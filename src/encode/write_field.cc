@@ -25,13 +25,12 @@ Bits OrderedFloat(Bits bits) {
 
 // Calls write(row, body, 0 for a null and else -1) after writing each row's marker.
 template <typename Write>
-void WriteMarked(const FieldFormat& format, const Block& block, char* base, const size_t* places,
-                 Write write) {
+void WriteMarked(const FieldFormat& format, const Block& block, FieldPlaces to, Write write) {
   const size_t size = block.size();
   if (!block.has_nulls()) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < size; ++i) {
-      char* const out = base + places[i];
+      char* const out = to.base + to.places[i];
       *out = FieldFormat::kValueMarker;
       write(i, out + 1, int8_t{-1});
     }
@@ -40,7 +39,7 @@ void WriteMarked(const FieldFormat& format, const Block& block, char* base, cons
   const uint8_t* const nulls = block.nulls();
   const char markers[] = {FieldFormat::kValueMarker, format.null_marker};
   for (size_t i = 0; i < size; ++i) {
-    char* const out = base + places[i];
+    char* const out = to.base + to.places[i];
     const uint8_t null = nulls[i];
     *out = markers[null];
     write(i, out + 1, static_cast<int8_t>(null - 1));
@@ -54,8 +53,7 @@ void WritePadded(std::string_view value, size_t width, int8_t flip, char* out) {
 }
 
 template <typename Bits>
-void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& block, char* base,
-                  const size_t* places) {
+void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
   const char* values = block.ReadFixed(rows);
   Bits ordered[kBlockRows];
   const auto reorder = [&](auto order) {
@@ -76,29 +74,26 @@ void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& bloc
     return SwapBytes<Bits>(Load<Bits>(values, i) ^ change) & keep;
   };
   if (const size_t width = format.width; width != sizeof(Bits)) {
-    return WriteMarked(format, block, base, places, [=](size_t i, char* out, int8_t keep) {
+    return WriteMarked(format, block, to, [=](size_t i, char* out, int8_t keep) {
       const Bits bits = body(i, keep);
       std::memset(out, flip & keep, width);
       std::memcpy(out, &bits, std::min(width, sizeof(bits)));
     });
   }
-  WriteMarked(format, block, base, places, [=](size_t i, char* out, int8_t keep) {
-    const Bits bits = body(i, keep);
-    std::memcpy(out, &bits, sizeof(bits));
+  WriteMarked(format, block, to, [=](size_t i, char* out, int8_t keep) {
+    Store(body(i, keep), out);
   });
 }
 
-void WriteBytes(const FieldFormat& format, const ColumnView& rows, Block& block, char* base,
-                const size_t* places) {
+void WriteBytes(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
   block.Read(rows);
   const std::string_view* const values = block.bytes().data();
   if (format.type_bytes == sizeof(WidePiece) && format.width == sizeof(WidePiece)) {
-    return WriteMarked(format, block, base, places, [=, flip = format.flip](size_t i, char* out, int8_t keep) {
-      const WidePiece body = keep == 0 ? WidePiece() : Load<WidePiece>(values[i].data()) ^ flip;
-      std::memcpy(out, &body, sizeof(body));
+    return WriteMarked(format, block, to, [=, flip = format.flip](size_t i, char* out, int8_t keep) {
+      Store(keep == 0 ? WidePiece() : Load<WidePiece>(values[i].data()) ^ flip, out);
     });
   }
-  WriteMarked(format, block, base, places, [=](size_t i, char* out, int8_t keep) {
+  WriteMarked(format, block, to, [=](size_t i, char* out, int8_t keep) {
     const int8_t flip = format.flip & keep;
     WritePadded(values[i], format.width, flip, out);
     if (format.length_bytes == 0) return;
@@ -108,100 +103,123 @@ void WriteBytes(const FieldFormat& format, const ColumnView& rows, Block& block,
   });
 }
 
-// Text seldom has a zero, so most blocks need no escaping. It may say yes for bytes between rows.
-bool MayHoldZero(const Block& block) {
+// Text seldom has a zero, so most blocks need no escaping. One scan of their buffer tells, unless
+// the rows are scattered over it. It may say yes for bytes that are in no row.
+template <typename Texts>
+bool MayHoldZero(const Block& block, Texts texts) {
   constexpr size_t kBytesScannedForOneRow = 128;
   const std::string_view buffer = block.buffer();
-  if (buffer.empty() || buffer.size() > kBytesScannedForOneRow * block.size()) {
-    return AnyHoldsZero(block.bytes());
+  if constexpr (std::is_same_v<Texts, std::span<const std::string_view>>) {
+    if (buffer.empty() || buffer.size() > kBytesScannedForOneRow * texts.size()) return AnyHoldsZero(texts);
   }
   return buffer.find('\0') != std::string_view::npos;
 }
 
 size_t CountZeros(std::string_view text) { return std::ranges::count(text, '\0'); }
 
-// write(text, out) writes size_of(text) bytes.
-template <bool kHasNulls, typename SizeOf, typename Write>
-bool WriteTerminated(const FieldFormat& format, const Block& block, const EscapedOutput output,
-                     SizeOf size_of, Write write) {
-  const std::span<const std::string_view> texts = block.bytes();
-  const uint8_t* const nulls = block.nulls();
-  const char markers[] = {FieldFormat::kValueMarker, format.null_marker};
-  const int16_t terminator = format.flip;
-  for (size_t i = 0; i < texts.size(); ++i) {
-    const std::string_view text = texts[i];
-    const size_t null = kHasNulls ? nulls[i] : 0;
-    const size_t place = output.places[i];
-    const size_t next_place = place + size_of(text) + kTerminatorBytes * (1 - null);
-    if (next_place + output.reserved > output.ends[i]) return false;
-    output.next_places[i] = next_place;
-    char* const out = output.base + place;
-    write(text, out + 1);
-    if constexpr (kHasNulls) {
-      // A null has only the place of its marker, so both bytes go there.
-      output.base[next_place + null - 1] = output.base[next_place] = static_cast<char>(terminator);
-    } else {
-      std::memcpy(output.base + next_place - 1, &terminator, kTerminatorBytes);
+// Returns Vectorized(loops) for loops(keep), where keep(i) is 0 for a null row and else all ones.
+template <typename Loops>
+auto WithNullMasks(const Block& block, Loops loops) {
+  if (!block.has_nulls()) return Vectorized([=] { return loops([](size_t) { return SIZE_MAX; }); });
+  return Vectorized([=, nulls = block.nulls()] { return loops([=](size_t i) { return size_t{nulls[i]} - 1; }); });
+}
+
+// size_of(i) is row i's size once escaped.
+template <typename SizeOf>
+bool FindNextPlaces(const Block& block, const size_t* places, EscapedRoom room, SizeOf size_of) {
+  const size_t excess = WithNullMasks(block, [=, count = block.size()](auto keep) {
+    size_t excess = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const size_t next = room.next_places[i] = places[i] + ((size_of(i) + kTerminatorBytes) & keep(i));
+      excess |= Excess(next, room.ends[i], room.reserved);
     }
-    *out = markers[null];
+    return excess;
+  });
+  return room.must_fill ? excess == 0 : excess < kSignBit;
+}
+
+// write(text, whether it is a value, out) writes a value's text and terminator.
+template <typename Texts, typename Write>
+void WriteTexts(const FieldFormat& format, const Block& block, Texts texts, FieldPlaces to, Write write) {
+  const char null_marker = format.null_marker;
+  WithNullMasks(block, [=, count = block.size()](auto keep) {
+    for (size_t i = 0; i < count; ++i) {
+      const size_t mask = keep(i);
+      char* const out = to.base + to.places[i];
+      write({texts[i].data(), texts[i].size() & mask}, mask != 0, out + 1);
+      *out = static_cast<char>((FieldFormat::kValueMarker & mask) | (null_marker & ~mask));
+    }
+  });
+}
+
+bool WriteWithEscapes(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to,
+                      const EscapedRoom& room) {
+  block.Read(rows);
+  const std::span<const std::string_view> texts = block.bytes();
+  if (!FindNextPlaces(block, to.places, room, [=](size_t i) { return texts[i].size() + CountZeros(texts[i]); })) {
+    return false;
   }
+  WriteTexts(format, block, texts, to, [flip = format.flip](std::string_view text, bool is_value, char* out) {
+    for (const char byte : text) {
+      out[0] = static_cast<char>(byte ^ flip);
+      out[1] = static_cast<char>(~flip);  // Overwritten unless the byte is zero.
+      out += byte == 0 ? 2 : 1;
+    }
+    if (is_value) Store<int16_t>(flip, out);
+  });
   return true;
 }
 
 }  // namespace
 
 void AddBodySizes(const ColumnView& rows, Block& block, size_t* sizes) {
-  block.Read(rows);
-  const std::span<const std::string_view> texts = block.bytes();
-  Vectorized([=, nulls = block.nulls_if_any()] {
-    for (size_t i = 0; i < texts.size(); ++i) sizes[i] += texts[i].size() + kTerminatorBytes;
-    if (nulls == nullptr) return;
-    for (size_t i = 0; i < texts.size(); ++i) sizes[i] -= kTerminatorBytes * nulls[i];
+  const bool may_hold_zero = block.WithTexts(rows, [&](auto texts) {
+    WithNullMasks(block, [=, count = block.size()](auto keep) {
+      for (size_t i = 0; i < count; ++i) sizes[i] += (texts[i].size() + kTerminatorBytes) & keep(i);
+    });
+    return MayHoldZero(block, texts);
   });
-  if (!MayHoldZero(block)) return;
-  for (size_t i = 0; i < texts.size(); ++i) sizes[i] += CountZeros(texts[i]);
+  if (!may_hold_zero) return;
+  block.Read(rows);
+  for (size_t i = 0; i < block.size(); ++i) sizes[i] += CountZeros(block.bytes()[i]);
 }
 
-void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, char* base,
-                const size_t* places) {
+void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
   if (format.type == Type::kNull) {
     for (size_t i = 0; i < rows.size(); ++i) {
-      base[places[i]] = format.null_marker;
-      std::memset(base + places[i] + 1, 0, format.width);
+      to.base[to.places[i]] = format.null_marker;
+      std::memset(to.base + to.places[i] + 1, 0, format.width);
     }
   } else if (HasOrdinals(format.type)) {
     WithBitsOfSize(format.type_bytes, [&]<typename Bits>(Bits) {
-      WriteNumbers<Bits>(format, rows, block, base, places);
+      WriteNumbers<Bits>(format, rows, block, to);
     });
   } else {
-    WriteBytes(format, rows, block, base, places);
+    WriteBytes(format, rows, block, to);
   }
 }
 
-bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& block,
-                  const EscapedOutput& output) {
-  block.Read(rows);
-  const auto write_all = [&](auto size_of, auto write) {
-    return block.has_nulls() ? WriteTerminated<true>(format, block, output, size_of, write)
-                             : WriteTerminated<false>(format, block, output, size_of, write);
-  };
+bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to,
+                  const EscapedRoom& room) {
   const int8_t flip = format.flip;
-  if (MayHoldZero(block)) {
-    return write_all([](std::string_view text) { return text.size() + CountZeros(text); },
-                     [=](std::string_view text, char* out) {
-                       for (const char byte : text) {  // The terminator covers a last spare byte.
-                         out[0] = static_cast<char>(byte ^ flip);
-                         out[1] = static_cast<char>(~flip);
-                         out += byte == 0 ? 2 : 1;
-                       }
-                     });
-  }
-  const auto size_of = [](std::string_view text) { return text.size(); };
-  if (output.spill_end == nullptr || block.buffer().empty()) {
-    return write_all(size_of, [=](std::string_view text, char* out) { CopyText(text, out, flip); });
-  }
-  const size_t mean_size = (output.ends[rows.size() - 1] - output.places[0]) / rows.size() - output.reserved;
-  return write_all(size_of, LooseCopier(block.buffer(), output.spill_end, mean_size, flip));
+  return block.WithTexts(rows, [&](auto texts) {
+    if (MayHoldZero(block, texts)) return WriteWithEscapes(format, rows, block, to, room);
+    if (!FindNextPlaces(block, to.places, room, [=](size_t i) { return texts[i].size(); })) return false;
+    const auto write_exactly = [=](std::string_view text, bool is_value, char* out) {
+      CopyText(text, out, flip);
+      if (is_value) Store<int16_t>(flip, out + text.size());
+    };
+    if (room.spill_end == nullptr || block.buffer().empty()) {
+      WriteTexts(format, block, texts, to, write_exactly);
+      return true;
+    }
+    const size_t mean_size = (room.ends[rows.size() - 1] - to.places[0]) / rows.size() - room.reserved;
+    const LooseCopier copier(block.buffer(), room.spill_end, mean_size, flip);
+    WriteTexts(format, block, texts, to, [=](std::string_view text, bool is_value, char* out) {
+      if (!copier.Try<kTerminatorBytes>(text, out)) write_exactly(text, is_value, out);
+    });
+    return true;
+  });
 }
 
 }  // namespace lakecurve::internal

@@ -13,22 +13,34 @@ namespace lakecurve::internal {
 // Adds to each size the bytes that an escaped field takes beyond its marker.
 void AddBodySizes(const ColumnView& rows, Block& block, size_t* sizes);
 
-// Writes row i at `base + places[i]`. REQUIRES: !format.is_escaped().
-void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, char* base,
-                const size_t* places);
-
-struct EscapedOutput {
+// Row i's field goes at `base + places[i]`.
+struct FieldPlaces {
   char* base;
-  const size_t* places;  // Row i goes at `base + places[i]`.
-  size_t* next_places;   // Gets each place plus the size of its body. May be `places`.
-  const size_t* ends;    // A next place plus `reserved` must not pass this.
-  size_t reserved;
-  const char* spill_end;  // If set, all from the first place to here may be overwritten.
+  const size_t* places;
 };
 
-// Returns false, having written nothing past the ends but spill, if a row does not fit.
-bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& block,
-                  const EscapedOutput& output);
+// REQUIRES: !format.is_escaped().
+void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to);
+
+// What [start, end) has beyond `size` bytes. Its sign is set if it has less, or if `end` is absurd,
+// so that the OR over many rows says whether all fit, and whether exactly.
+inline size_t Excess(size_t start, size_t end, size_t size) {
+  return (end - start - size) | (end & kSignBit);
+}
+
+// Row i has room for a body of `ends[i] - reserved - places[i]` bytes.
+struct EscapedRoom {
+  const size_t* ends;
+  size_t reserved;
+  bool must_fill;
+  size_t* next_places;  // Gets each place plus the size of its body.
+  // If set, everything from the first place to here may be overwritten.
+  const char* spill_end;
+};
+
+// Returns false if a body does not suit its room.
+bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to,
+                  const EscapedRoom& room);
 
 }  // namespace lakecurve::internal
 

@@ -10,6 +10,8 @@
 namespace lakecurve::internal {
 namespace {
 
+constexpr size_t kMinRowsByEntry = 16;
+
 // Enough that a billion cells, or for one column every file, has its own key. More only slows the
 // search: ties are broken by the real values anyway.
 uint32_t DefaultBoundaries(size_t column_count) {
@@ -67,9 +69,12 @@ void Axes::Write(ByteWriter& out) const {
 
 // Maps each dictionary's entries, and after them a null, if they are far fewer than the rows.
 void Axes::Prepare(Batch batch, Workspace& work) const {
-  if (scale_ == Scale::kRaw || bits_ > 32) return;  // An unused entry must not fail a raw axis.
-  std::span<uint32_t> room = work.entry_room;
+  std::ranges::fill(work.entry_ends, 0);
+  // An unused entry must not fail a raw axis.
+  if (scale_ == Scale::kRaw || bits_ > 32 || batch[0].size() < kMinRowsByEntry) return;
   for (size_t c = 0; c < size(); ++c) {
+    const std::span<uint32_t> room = std::span(work.by_entry).subspan(work.entry_ends[c]);
+    work.entry_ends[c + 1] = work.entry_ends[c];
     const std::optional<DictionaryParts> parts = SplitDictionary(batch[c]);
     if (!parts || parts->entries.size() >= std::min(room.size(), batch[c].size() / 2)) continue;
     const size_t entry_count = parts->entries.size();
@@ -79,14 +84,14 @@ void Axes::Prepare(Batch batch, Workspace& work) const {
     };
     ForEachBlock(parts->entries, map);
     map(entry_count, ColumnView::Nulls(batch[c].type(), 1));
-    work.by_entry[c] = room.first(entry_count + 1);
-    room = room.subspan(entry_count + 1);
+    work.entry_ends[c + 1] += entry_count + 1;
   }
 }
 
 absl::Status Axes::Map(Batch rows, Workspace& work) const {
   for (size_t c = 0; c < size(); ++c) {
-    if (const std::span<const uint32_t> by_entry = work.by_entry[c]; !by_entry.empty()) {
+    const std::span<const uint32_t> by_entry(work.by_entry + work.entry_ends[c], work.by_entry + work.entry_ends[c + 1]);
+    if (!by_entry.empty()) {
       LookUpCodes(SplitDictionary(rows[c])->codes, by_entry, by_entry.back(), work.block,
                   work.coordinates.narrow[c]);
       continue;

@@ -29,9 +29,10 @@ struct Workspace {
     alignas(64) uint64_t wide[kMaxKeyColumns][kBlockRows];
   } coordinates;
 
-  // What KeyModel::Prepare worked out for each entry of a dictionary column; else empty.
-  std::span<const uint32_t> by_entry[kMaxKeyColumns];
-  uint32_t entry_room[16 * 1024];
+  // What Axes::Prepare worked out for each entry of a dictionary column. Column c has the part of
+  // by_entry between ends c and c + 1, which is empty for other columns.
+  uint32_t by_entry[16 * 1024];
+  uint16_t entry_ends[kMaxKeyColumns + 1];
 };
 
 class KeyModel {

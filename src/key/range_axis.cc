@@ -2,6 +2,7 @@
 // that their first bytes spell, after any prefix that the two ends share.
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <utility>
@@ -28,7 +29,7 @@ void PlaceShares(AxisShape shape, size_t size, ShareOfRow share_of_row, Coordina
       for (size_t i = 0; i < size; ++i) {
         double scaled = share_of_row(i) * 0x1p32;
         scaled = scaled < UINT32_MAX ? scaled : UINT32_MAX;
-        out[i] = static_cast<uint32_t>(scaled > 0 ? scaled : 0);
+        out[i] = std::bit_cast<uint64_t>(std::floor(scaled > 0 ? scaled : 0) + 0x1p52);  // Its low bits.
       }
       for (size_t i = 0; i < size; ++i) out[i] = shape.NarrowCoordinate(out[i]);
     } else {

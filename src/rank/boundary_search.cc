@@ -5,8 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "base/vectorized.h"
-
 namespace lakecurve::internal {
 namespace {
 
@@ -32,11 +30,11 @@ BoundarySearch::BoundarySearch(Type type, std::span<const Value> boundaries,
     words_ = WordSearch(ordinals_, type.is_float() ? WordKind::kDoubleOrdinals : WordKind::kIntegers);
     return;
   }
-  // The first entry is for everything below the range, and the last for everything above.
   for (size_t i = 0; i < size_; ++i) {
-    by_ordinal_.resize(1 + ordinals_[i] - ordinals_.front(), Label(1 + i));
+    by_ordinal_.resize(ordinals_[i] - ordinals_.front(), Label(1 + i));
   }
-  by_ordinal_.push_back(Label(1 + size_));
+  by_ordinal_.push_back(Label(1 + size_));  // For the last boundary, and all above it.
+  by_ordinal_.push_back(Label(1));          // For all below the first, whose distance wraps round.
 }
 
 void BoundarySearch::Index(const Block& block, uint32_t* out) const {
@@ -51,14 +49,14 @@ void BoundarySearch::Index(const Block& block, uint32_t* out) const {
 }
 
 void BoundarySearch::LookUp(std::span<const uint64_t> ordinals, uint32_t* out) const {
-  Vectorized([=, least = ordinals_.front(), greatest = ordinals_.back(), labels = by_ordinal_.data()] {
-    for (size_t i = 0; i < ordinals.size(); ++i) {
-      const uint64_t ordinal = ordinals[i];
-      out[i] = ordinal < least ? 0 : (ordinal > greatest ? greatest : ordinal) - least + 1;
-    }
+  const uint64_t least = ordinals_.front();
+  const uint64_t range = ordinals_.back() - least;
+  const uint32_t* const labels = by_ordinal_.data();
 #pragma GCC unroll 4
-    for (size_t i = 0; i < ordinals.size(); ++i) out[i] = labels[out[i]];
-  });
+  for (size_t i = 0; i < ordinals.size(); ++i) {
+    const uint64_t ordinal = ordinals[i];
+    out[i] = labels[std::min(ordinal - least, range) + (ordinal < least)];
+  }
 }
 
 void BoundarySearch::Search(const Block& block, uint32_t* out) const {

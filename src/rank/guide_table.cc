@@ -25,6 +25,34 @@ constexpr double kMaxCost = 0.2;
 // The outermost words are often placeholders, such as 0, the year 9999, infinity or NaN.
 constexpr size_t kOutliers = 2;
 
+// Fewer rows than this do not pay for starting the vector loops.
+constexpr size_t kMinVectorRows = 32;
+
+// What a cell's entry says of a position. If it is unsure, the bound may be too low.
+struct Guess {
+  Guess(uint32_t entry, uint32_t position, int rest_bits) {
+    const uint32_t mask = (1U << rest_bits) - 1;
+    const auto rest = static_cast<int32_t>(position & mask);
+    const auto first = static_cast<int32_t>(entry & mask);
+    const auto second = static_cast<int32_t>(entry >> rest_bits & mask);
+    bound = (entry >> 2 * rest_bits) + (first < rest) + (std::max(first, second) < rest);
+    unsure = (first == rest) | (second == rest) | (second < first);
+  }
+
+  uint32_t bound;
+  uint32_t unsure;
+};
+
+// Goes from a bound that may be too low to the right one. Two steps are most often all, so they
+// take no branch.
+inline uint32_t Walk(std::span<const uint64_t> words, size_t bound, uint64_t value) {
+  value = std::min(value, words[words.size() - 2]);
+  bound += words[bound] <= value;
+  bound += words[bound] <= value;
+  while (words[bound] <= value) ++bound;
+  return bound;
+}
+
 }  // namespace
 
 template <WordKind kKind>
@@ -44,7 +72,7 @@ uint64_t GuideTable::Ruler::Position(uint64_t word) const {
   return (std::bit_cast<uint64_t>(distance + knee) - std::bit_cast<uint64_t>(knee)) >> shift;
 }
 
-uint64_t GuideTable::Ruler::Position(uint64_t word) const {
+inline uint64_t GuideTable::Ruler::Position(uint64_t word) const {
   return kind == WordKind::kIntegers ? Position<WordKind::kIntegers>(word)
                                      : Position<WordKind::kDoubleOrdinals>(word);
 }
@@ -115,10 +143,19 @@ GuideTable::GuideTable(std::span<const uint64_t> sorted, const Ruler& ruler)
 
 // Chains of dependent loads are the cost, so each pass is either arithmetic or one bare load.
 void GuideTable::UpperBounds(std::span<const uint64_t> values, uint32_t* out) const {
-  Vectorized([ruler = ruler_, entries = entries_.data(), words = std::span(words_), values, out] {
-    const size_t count = values.size();
-    const int bits = ruler.rest_bits;
-    const uint32_t none = (1U << bits) - 1;
+  const size_t count = values.size();
+  const int bits = ruler_.rest_bits;
+  const uint32_t* const entries = entries_.data();
+  const std::span<const uint64_t> words = words_;
+  if (count < kMinVectorRows) {
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t position = ruler_.Position(values[i]);
+      const Guess guess(entries[position >> bits], position, bits);
+      out[i] = guess.unsure ? Walk(words, guess.bound, values[i]) : guess.bound;
+    }
+    return;
+  }
+  Vectorized([=, ruler = ruler_] {
     uint32_t positions[kBlockRows];
     if (ruler.kind == WordKind::kIntegers) {
       for (size_t i = 0; i < count; ++i) positions[i] = ruler.Position<WordKind::kIntegers>(values[i]);
@@ -129,24 +166,13 @@ void GuideTable::UpperBounds(std::span<const uint64_t> values, uint32_t* out) co
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) out[i] = entries[positions[i] >> bits];
-
-    uint32_t* const unsure = positions;
+    uint8_t unsure[kBlockRows];
     for (size_t i = 0; i < count; ++i) {
-      const auto rest = static_cast<int32_t>(positions[i] & none);
-      const auto first = static_cast<int32_t>(out[i] & none);
-      const auto second = static_cast<int32_t>(out[i] >> bits & none);
-      out[i] = (out[i] >> 2 * bits) + (first < rest) + (std::max(first, second) < rest);
-      unsure[i] = (first == rest) | (second == rest) | (second < first);
+      const Guess guess(out[i], positions[i], bits);
+      out[i] = guess.bound;
+      unsure[i] = guess.unsure;
     }
-
-    const uint64_t greatest = words[words.size() - 2];
-    for (const size_t row : RowList::Marked({unsure, count})) {
-      const uint64_t value = std::min(values[row], greatest);
-      size_t bound = out[row];
-      bound += words[bound] <= value;  // Most often that is all, so it is not a branch.
-      while (words[bound] <= value) ++bound;
-      out[row] = bound;
-    }
+    for (const size_t row : RowList({unsure, count})) out[row] = Walk(words, out[row], values[row]);
   });
 }
 

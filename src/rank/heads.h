@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/bytes.h"
+#include "base/pieces.h"
 
 namespace lakecurve::internal {
 
@@ -34,7 +34,7 @@ class Heads {
 
   static bool IsCut(uint64_t head) { return (head & 0xff) >= 8 || head == 0; }
 
-  uint64_t Of(std::string_view text) const {
+  [[gnu::always_inline]] uint64_t Of(std::string_view text) const {
     if (!HasPrefix(text)) return text < prefix_ ? 0 : UINT64_MAX;
     return OfRest(text.data() + prefix_.size(), text.size() - prefix_.size());
   }
@@ -52,17 +52,8 @@ class Heads {
     return (LoadPrefix(rest, size) & ~uint64_t{0xff}) | std::min<size_t>(size, 8);
   }
 
-  // Compares a word at a time, which for prefixes of a URL's length beats a call to memcmp.
-  bool HasPrefix(std::string_view text) const {
-    const size_t size = prefix_.size();
-    if (text.size() < size) return false;
-    if (size < 8) return LoadPrefix(text.data(), size) == LoadPrefix(prefix_.data(), size);
-    const auto differ = [&](size_t at) {
-      return Load<uint64_t>(text.data() + at) ^ Load<uint64_t>(prefix_.data() + at);
-    };
-    uint64_t difference = differ(size - 8);
-    for (size_t at = 0; at + 8 < size; at += 8) difference |= differ(at);
-    return difference == 0;
+  [[gnu::always_inline]] bool HasPrefix(std::string_view text) const {
+    return text.size() >= prefix_.size() && SameBytes(prefix_, text.data());
   }
 
   std::string prefix_;

@@ -1,34 +1,33 @@
-// The rows of a block that need more work. Listing them takes no branch, so a pass over all rows
-// costs the same however they fall, and a second pass visits only these.
+// The rows of a block that need more work. A first pass over all rows marks them, which takes no
+// branch and delays no load; a second visits only these.
 
 #ifndef LAKECURVE_SRC_RANK_ROW_LIST_H_
 #define LAKECURVE_SRC_RANK_ROW_LIST_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "base/bytes.h"
 #include "column/block.h"
 
 namespace lakecurve::internal {
 
 class RowList {
  public:
-  // The rows whose mark is 1; the others' is 0.
-  static RowList Marked(std::span<const uint32_t> marks) {
-    RowList list;
-#pragma GCC unroll 4
-    for (size_t row = 0; row < marks.size(); ++row) {
-      list.rows_[list.size_] = row;
-      list.size_ += marks[row];
+  // The rows whose mark is 1. REQUIRES: at most kBlockRows marks, each 0 or 1.
+  explicit RowList(std::span<const uint8_t> marks) {
+    size_t size = 0;
+    size_t row = 0;
+    for (; row + 8 <= marks.size(); row += 8) {
+      const auto eight = Load<uint64_t>(&marks[row]);
+      const Rows& marked = kMarked[eight * 0x0102040810204080 >> 56];  // Gathers a bit a byte.
+      for (size_t i = 0; i < 8; ++i) rows_[size + i] = marked[i] + row;
+      size += eight * 0x0101010101010101 >> 56;  // Adds the bytes.
     }
-    return list;
-  }
-
-  // REQUIRES: each row is offered at most once.
-  void AddIf(bool wanted, size_t row) {
-    rows_[size_] = row;
-    size_ += wanted;
+    for (; row < marks.size(); size += marks[row++]) rows_[size] = row;
+    size_ = size;
   }
 
   size_t size() const { return size_; }
@@ -37,7 +36,18 @@ class RowList {
   const uint16_t* end() const { return rows_ + size_; }
 
  private:
-  size_t size_ = 0;
+  using Rows = std::array<uint16_t, 8>;
+
+  // The places of each byte's set bits.
+  static constexpr auto kMarked = [] {
+    std::array<Rows, 256> table{};
+    for (size_t byte = 0; byte < table.size(); ++byte) {
+      for (size_t bit = 0, size = 0; bit < 8; size += byte >> bit++ & 1) table[byte][size] = bit;
+    }
+    return table;
+  }();
+
+  size_t size_;
   uint16_t rows_[kBlockRows];
 };
 

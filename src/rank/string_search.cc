@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/vectorized.h"
 #include "column/block.h"
 #include "rank/row_list.h"
 
@@ -59,15 +60,17 @@ void StringSearch::UpperBounds(std::span<const std::string_view> values, uint32_
 void StringSearch::SearchHeads(std::span<const std::string_view> values, uint32_t* out) const {
   uint64_t words[kBlockRows];
   uint32_t found[kBlockRows];
-  heads_.OfEach(values, words);
+  Vectorized([this, values, words = &words[0]] { heads_.OfEach(values, words); });
   head_search_.UpperBounds({words, values.size()}, found);
-  RowList tied;
+  uint8_t open[kBlockRows];
+  const Run* const runs = runs_.data();
   for (size_t row = 0; row < values.size(); ++row) {
-    const Run run = runs_[found[row]];
+    const Run run = runs[found[row]];
     out[row] = run.end;
-    tied.AddIf(run.open_head == words[row], row);
+    open[row] = run.open_head == words[row];
   }
 
+  const RowList tied({open, values.size()});
   for (size_t i = 0; i < tied.size(); ++i) words[i] = InnerWord(found[tied[i]], values[tied[i]]);
   inner_search_.UpperBounds({words, tied.size()}, found);
   for (size_t i = 0; i < tied.size(); ++i) {

@@ -3,27 +3,26 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/bytes.h"
+#include "base/pieces.h"
+#include "base/vectorized.h"
 
 namespace lakecurve::internal {
 namespace {
 
 constexpr size_t kSlotsPerString = 16;
-constexpr size_t kSketchedBytes = 24;
 
 }  // namespace
 
-// The loads overlap instead of running past the end, so most sizes share a path.
 inline StringTable::Sketch StringTable::Sketch::Of(std::string_view text) {
   const char* const bytes = text.data();
   const size_t size = text.size();
   if (size < 4) return {{LoadPrefix(bytes, size), 0, 0}, size};
-  if (size > kSketchedBytes) {
+  if (size > kMaxQuadBytes) {
     const auto eight = [&](size_t at) { return Load<uint64_t>(bytes + at); };
     return {{eight(size / 2 - 4), eight(size - 16), eight(size - 8)}, size};
   }
-  const auto four = [&](size_t at) { return uint64_t{Load<uint32_t>(bytes + std::min(at, size - 4))}; };
-  return {{four(0) << 32 | four(4), four(8) << 32 | four(12), four(16) << 32 | four(size)}, size};
+  const auto four = [&](size_t i) { return uint64_t{Load<uint32_t>(bytes + QuadPlace(size, i))}; };
+  return {{four(0) << 32 | four(1), four(2) << 32 | four(3), four(4) << 32 | four(5)}, size};
 }
 
 inline uint64_t StringTable::Sketch::Hash() const {
@@ -37,26 +36,28 @@ StringTable::StringTable(std::span<const std::string> strings)
   for (const std::string& text : strings) {
     slots_[Sketch::Of(text).Hash() >> shift_] = sketches_.size();
     sketches_.push_back(Sketch::Of(text));
+    has_long_string_ |= text.size() > kMaxQuadBytes;
   }
 }
 
 RowList StringTable::Find(std::span<const std::string> strings,
                           std::span<const std::string_view> values, uint32_t* out) const {
-  const int shift = shift_;
-  const uint16_t* const slots = slots_.data();
-  const Sketch* const sketches = sketches_.data();
-  RowList missed;
-  for (size_t row = 0; row < values.size(); ++row) {
-    const Sketch sketch = Sketch::Of(values[row]);
-    const uint32_t number = slots[sketch.Hash() >> shift];
-    const Sketch& known = sketches[number];
-    uint64_t difference = sketch.size ^ known.size;
-    for (size_t w = 0; w < 3; ++w) difference |= sketch.words[w] ^ known.words[w];
-    if (sketch.size > kSketchedBytes && difference == 0) difference = values[row] != strings[number];
-    out[row] = number + 1;
-    missed.AddIf(difference != 0, row);
+  uint8_t missed[kBlockRows];
+  Vectorized([=, shift = shift_, slots = slots_.data(), sketches = sketches_.data(), missed = &missed[0]] {
+    for (size_t row = 0; row < values.size(); ++row) {
+      const Sketch sketch = Sketch::Of(values[row]);
+      const uint32_t number = slots[sketch.Hash() >> shift];
+      const Sketch& known = sketches[number];
+      uint64_t difference = sketch.size ^ known.size;
+      for (size_t w = 0; w < 3; ++w) difference |= sketch.words[w] ^ known.words[w];
+      out[row] = number + 1;
+      missed[row] = difference != 0;
+    }
+  });
+  for (size_t row = 0; has_long_string_ && row < values.size(); ++row) {
+    if (missed[row] == 0) missed[row] = !SameBytes(values[row], strings[out[row] - 1].data());
   }
-  return missed;
+  return RowList({missed, values.size()});
 }
 
 }  // namespace lakecurve::internal

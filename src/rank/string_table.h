@@ -18,7 +18,7 @@ namespace lakecurve::internal {
 // A hash table with one probe. A string that loses its slot to another is simply missed.
 class StringTable {
  public:
-  static constexpr size_t kMaxStrings = 1 << 14;
+  static constexpr size_t kMaxStrings = 1 << 12;
 
   // REQUIRES: 1 to kMaxStrings strings.
   explicit StringTable(std::span<const std::string> strings);
@@ -38,6 +38,7 @@ class StringTable {
     size_t size;
   };
 
+  bool has_long_string_ = false;
   int shift_;                     // From a hash to its slot.
   std::vector<uint16_t> slots_;   // Each is the number of some string.
   std::vector<Sketch> sketches_;  // By string.

@@ -1,5 +1,5 @@
 // Moves a coordinate's bits to their places in a Z-order key, and back. Not for users: it is here
-// so that the two-dimensional calls of curve.h can be inline.
+// so that the calls of curve.h can be inline.
 
 #ifndef LAKECURVE_CURVE_SPREAD_H_
 #define LAKECURVE_CURVE_SPREAD_H_
@@ -43,7 +43,15 @@ inline uint64_t Spread(uint64_t value, size_t n) {
   return value;
 }
 
-// The inverse, which ignores the bits between.
+// The Z-order key of n coordinates, where get(i) is coordinate i.
+template <typename Get>
+[[gnu::always_inline]] inline uint64_t Interleave(size_t n, Get get) {
+  uint64_t key = 0;
+  for (size_t i = 0; i < n; ++i) key = key << 1 | Spread(get(i), n);
+  return key;
+}
+
+// The inverse of Spread, which ignores the bits between.
 inline uint64_t Squeeze(uint64_t value, size_t n) {
 #if defined(__x86_64__)
   if (has_fast_pdep) [[likely]] {
