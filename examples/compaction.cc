@@ -1,11 +1,9 @@
 // A compaction job built on the core alone: plan which files to rewrite, cluster their rows, and
-// see what a query then opens. The files live in memory, where a real job would use its own
-// storage.
+// see what a query then opens. The files live in memory; a real job would use its own storage.
 
-#include <cstdint>
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -14,108 +12,102 @@
 
 namespace {
 
-using lakecurve::Column;
-using lakecurve::ColumnView;
+namespace lc = lakecurve;
 
-const std::vector<lakecurve::Field> kFields = {{"customer", lakecurve::Type::kInt64},
-                                               {"amount", lakecurve::Type::kFloat64}};
+const std::vector<lc::Field> kFields = {{"customer", lc::Type::kString},
+                                        {"day", lc::Type::kDate32}};
+const lc::KeySpec kKey = {.columns = {{"customer"}, {"day"}}};
 constexpr int64_t kRowBytes = 16;
 constexpr int64_t kFileRows = 1000;
-constexpr const char* kClustering = "hilbert(customer,amount)";
 
-struct File {
-  std::vector<Column> columns;
-  std::string run;  // Names the files that were clustered together.
+struct Table {
+  std::vector<std::vector<lc::Column>> data;  // Each file's columns.
+  lc::TableFiles log;                         // What the table's log records of each.
 };
 
-template <typename T>
-T OrExit(absl::StatusOr<T> result) {
-  if (result.ok()) return *std::move(result);
-  std::cerr << result.status() << "\n";
+void Check(const absl::Status& status) {
+  if (status.ok()) return;
+  std::cerr << status << "\n";
   std::exit(1);
 }
 
-// Rows as they arrive, in no useful order.
-File NewFile(std::mt19937& random) {
-  std::vector<int64_t> customers(kFileRows);
-  std::vector<double> amounts(kFileRows);
-  for (int64_t& customer : customers) customer = random() % 10'000;
-  for (double& amount : amounts) amount = static_cast<double>(random() % 100'000) / 100;
-  return {{Column::CopyOf(ColumnView::Of(customers)), Column::CopyOf(ColumnView::Of(amounts))}};
+void AddFile(const lc::ColumnView& customers, const lc::ColumnView& days, lc::DataFile file,
+             Table& table) {
+  table.data.push_back({lc::Column::CopyOf(customers), lc::Column::CopyOf(days)});
+  file.row_count = std::ssize(days);
+  file.size_bytes = file.row_count * kRowBytes;
+  table.log.files.push_back(std::move(file));
+  const auto bounds = lc::Statistics::FromRows(kFields, {{customers, days}}, {{days.size()}});
+  Check(table.log.key_statistics.Append(bounds.value()));
 }
 
-// What a table's log would record.
-lakecurve::TableFiles Describe(const std::vector<File>& files) {
-  lakecurve::TableFiles table;
-  std::vector<lakecurve::Statistics> statistics;
-  for (const File& file : files) {
-    const size_t ends[] = {file.columns[0].size()};
-    const auto row_count = static_cast<int64_t>(ends[0]);
-    statistics.push_back(
-        OrExit(lakecurve::Statistics::FromRows(kFields, lakecurve::ViewsOf(file.columns), ends)));
-    table.files.push_back({.size_bytes = row_count * kRowBytes,
-                           .row_count = row_count,
-                           .run = file.run,
-                           .clustering = file.run.empty() ? "" : kClustering});
-  }
-  table.key_statistics = OrExit(lakecurve::Statistics::Concatenate(statistics));
-  return table;
+// Rows as they arrive, in no useful order.
+void Ingest(std::mt19937& random, Table& table) {
+  std::vector<std::string> customers(kFileRows);
+  std::vector<int32_t> days(kFileRows);  // From 2024-01-01.
+  for (std::string& customer : customers) customer = "c" + std::to_string(1000 + random() % 9000);
+  for (int32_t& day : days) day = 19'723 + static_cast<int32_t>(random() % 366);
+  AddFile(lc::ColumnView::Of(customers), lc::ColumnView::Of(days, lc::Type::kDate32).value(), {},
+          table);
 }
 
 // Moves a group's rows into new, clustered files, and leaves its old files without columns.
-void Rewrite(const lakecurve::RewriteGroup& group, const std::string& run,
-             std::vector<File>& files) {
-  std::vector<Column> rows = {Column(kFields[0].type), Column(kFields[1].type)};
+void Rewrite(const lc::RewriteGroup& group, const lc::DataFile& run, Table& table) {
+  lc::Column customers(kFields[0].type);
+  lc::Column days(kFields[1].type);
   for (const size_t f : group.files) {
-    for (size_t c = 0; c < rows.size(); ++c) rows[c].Append(files[f].columns[c].view());
-    files[f].columns.clear();
+    customers.Append(table.data[f][0].view());
+    days.Append(table.data[f][1].view());
+    table.data[f].clear();
   }
-  const auto file_count = static_cast<uint32_t>((group.live_row_count + kFileRows - 1) / kFileRows);
-  const lakecurve::Layout layout =
-      OrExit(lakecurve::LayOut({.columns = {{"customer"}, {"amount"}}}, lakecurve::ViewsOf(rows),
-                               {.file_count = file_count}));
-
-  size_t begin = 0;
-  for (const size_t end : layout.file_ends) {
-    const auto chosen = std::span(layout.permutation).subspan(begin, end - begin);
-    files.push_back({{Column::CopyOf(rows[0].view().Select(chosen)),
-                      Column::CopyOf(rows[1].view().Select(chosen))},
-                     run});
-    begin = end;
+  const lc::Layout layout =
+      lc::LayOut(kKey, {{customers.view(), days.view()}}, {.file_count = group.file_count}).value();
+  for (size_t f = 0; f < layout.file_ends.size(); ++f) {
+    const std::span<const uint32_t> rows = layout.FileRows(f);
+    AddFile(customers.view().Select(rows), days.view().Select(rows), run, table);
   }
 }
 
-void Compact(std::vector<File>& files) {
+void Compact(Table& table) {
   static int run_count = 0;
-  const lakecurve::Plan plan = OrExit(lakecurve::PlanRewrites(
-      Describe(files), {.clustering = kClustering, .target_file_bytes = kFileRows * kRowBytes}));
-  size_t rewritten = 0;
-  for (const lakecurve::RewriteGroup& group : plan.groups) {
-    Rewrite(group, "run " + std::to_string(++run_count), files);
-    rewritten += group.files.size();
+  const lc::Plan plan =
+      lc::PlanRewrites(table.log, {.key = kKey, .target_file_bytes = kFileRows * kRowBytes})
+          .value();
+  for (const lc::RewriteGroup& group : plan.groups) {
+    Rewrite(group, {.run = std::to_string(++run_count), .clustering = plan.clustering}, table);
   }
-  std::erase_if(files, [](const File& file) { return file.columns.empty(); });
-  std::cout << "rewrote " << rewritten << " files\n";
+  Table next;
+  std::vector<size_t> kept;
+  for (size_t f = 0; f < table.data.size(); ++f) {
+    if (table.data[f].empty()) continue;
+    kept.push_back(f);
+    next.data.push_back(std::move(table.data[f]));
+    next.log.files.push_back(table.log.files[f]);
+  }
+  next.log.key_statistics = table.log.key_statistics.Select(kept);
+  std::cout << "rewrote " << table.data.size() - kept.size() << " files\n";
+  table = std::move(next);
 }
 
-void Explain(const std::vector<File>& files, const char* sql) {
-  const lakecurve::Filter filter =
-      OrExit(lakecurve::Filter::Bind(OrExit(lakecurve::Predicate::Parse(sql)), kFields));
-  std::vector<uint8_t> keep(files.size());
-  if (!filter.MayMatch(Describe(files).key_statistics, keep).ok()) std::exit(1);
-  std::cout << sql << " opens " << std::accumulate(keep.begin(), keep.end(), 0) << " of "
-            << files.size() << " files\n";
+void Explain(const Table& table, const char* sql) {
+  const lc::Filter filter = lc::Filter::Bind(lc::Predicate::Parse(sql).value(), kFields).value();
+  std::vector<uint8_t> keep(table.data.size());
+  Check(filter.MayMatch(table.log.key_statistics, keep));
+  std::cout << sql << " opens " << std::ranges::count(keep, 1) << " of " << keep.size()
+            << " files\n";
 }
 
 }  // namespace
 
 int main() {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same rows each time.
-  std::vector<File> files;
+  Table table;
   for (const int arrivals : {64, 4, 0}) {
-    for (int i = 0; i < arrivals; ++i) files.push_back(NewFile(random));
-    Explain(files, "customer BETWEEN 4200 AND 4300");
-    Compact(files);
+    for (int i = 0; i < arrivals; ++i) Ingest(random, table);
+    Explain(table, "customer BETWEEN 'c4200' AND 'c4300'");
+    Compact(table);
   }
-  Explain(files, "amount < 10");
+  Explain(table, "day < '2024-01-05'");
+  const lc::ColumnSummary days = table.log.key_statistics.At(/*column=*/1, /*container=*/0);
+  std::cout << "the first file holds " << days.min << " to " << days.max << "\n";
 }

@@ -7,7 +7,6 @@ target_link_libraries(lakecurve_core
 foreach(module base column curve encode rank compat key layout prune plan c)
   add_subdirectory(${module})
 endforeach()
-target_sources(lakecurve_core PRIVATE column/arrow_export.cc column/arrow_schema.cc)
 if(LAKECURVE_TILES)
   add_subdirectory(tiles)
 endif()

@@ -57,8 +57,14 @@ struct CutPositions {
   std::vector<uint64_t> row_group_ends;
 };
 
-// File f holds the rows permutation[f == 0 ? 0 : file_ends[f - 1], file_ends[f]).
+// The row numbers in sorted order, and the positions among them at which parts end.
 struct Layout {
+  // The rows of one file, for ColumnView::Select. REQUIRES: file < file_ends.size().
+  std::span<const uint32_t> FileRows(size_t file) const {
+    const uint64_t begin = file == 0 ? 0 : file_ends[file - 1];
+    return std::span(permutation).subspan(begin, file_ends[file] - begin);
+  }
+
   std::pmr::vector<uint32_t> permutation;
   std::vector<uint64_t> file_ends;
   std::vector<uint64_t> row_group_ends;
