@@ -1,9 +1,11 @@
 // Z-order and Hilbert keys from coordinates.
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -58,6 +60,28 @@ struct Copy {
   }
 };
 
+template <Curve kCurve, int kBits>
+struct OurPoint {
+  uint64_t operator()(const Point<2>& point) const {
+    return kCurve == Curve::kZOrder ? ZOrder2D(point[0], point[1], kBits)
+                                    : Hilbert2D(point[0], point[1], kBits);
+  }
+  uint64_t operator()(const Point<3>& point) const {
+    return *EncodePoint(kCurve, std::array<uint64_t, 3>{point[0], point[1], point[2]}, kBits);
+  }
+};
+
+// Keeps the compiler from vectorising a method.
+template <typename Method>
+struct OneByOne : Method {
+  uint64_t operator()(const auto& point) const {
+    asm volatile("");
+    return Method::operator()(point);
+  }
+};
+
+bool HasPdep() { return internal::ActiveCpuTarget() >= internal::CpuTarget::kAvx2; }
+
 // Builds a case for one curve and shape, with 32-bit coordinates and 64-bit keys.
 template <size_t kColumns, int kBits>
 class Shape {
@@ -85,6 +109,44 @@ class Shape {
     return shape.case_;
   }
 
+  // The one-point calls, beside the best method kept to one point at a time.
+  template <Curve kCurve>
+  static Case Points(size_t row_count) {
+    Shape shape(kCurve, row_count);
+    shape.template AgainstBest<kCurve, OneByOne>();
+    shape.case_.ours = shape.template Contend<OneByOne<OurPoint<kCurve, kBits>>>("ours").run;
+    return shape.case_;
+  }
+
+  template <Curve kCurve>
+  static Case Short(size_t row_count) {
+    Shape shape(kCurve, row_count);
+    shape.template AgainstBest<kCurve, std::type_identity_t>();
+    return shape.case_;
+  }
+
+#if defined(__x86_64__)
+  static Case ZOrderDecoding(size_t row_count) {
+    Shape shape(Curve::kZOrder, row_count);
+    shape.case_.ours();
+    const auto data = shape.data_;
+    const auto pext = [=]() __attribute__((target("bmi2"))) {
+      const uint64_t* const keys = data->ours.data();
+      uint32_t* const values = data->values.data();
+      for (size_t row = 0; row < row_count; ++row) {
+        for (size_t i = 0; i < kColumns; ++i) {
+          values[i * row_count + row] =
+              _pext_u64(keys[row], SpreadMask(kColumns, kBits, 1) << (kColumns - 1 - i));
+        }
+      }
+    };
+    return {.rows = row_count,
+            .ours = [=] { Check(DecodeKeys(Curve::kZOrder, data->ours, kBits, data->columns)); },
+            .baselines = {{"pext", pext}},
+            .agree = [data, values = data->values] { return data->values == values; }};
+  }
+#endif
+
   template <Curve kCurve>
   static Case Streamed(size_t row_count) {
     Shape shape(kCurve, row_count);
@@ -99,8 +161,6 @@ class Shape {
       Check(EncodeKeys(curve, data->columns, kBits, data->ours));
     };
   }
-
-  static bool HasPdep() { return internal::ActiveCpuTarget() >= internal::CpuTarget::kAvx2; }
 
   // Every method but the copy must give our keys.
   template <typename Method>
@@ -124,6 +184,22 @@ class Shape {
       return Contend<MultiLevel<kColumns, kBits, kLevels, Pdep<kColumns, kBits>>>(name);
 #endif
     return Contend<MultiLevel<kColumns, kBits, kLevels, MagicBits<kColumns, kBits>>>(name);
+  }
+
+  template <Curve kCurve, template <typename> typename Wrapped>
+  void AgainstBest() {
+    const auto against = [&]<typename ZOrder>(ZOrder, const std::string& name) {
+      if constexpr (kCurve == Curve::kZOrder) {
+        Against<Wrapped<ZOrder>>(name.c_str());
+      } else {
+        Against<Wrapped<MultiLevel<kColumns, kBits, 6 - kColumns, ZOrder>>>(
+            (name + ", then table").c_str());
+      }
+    };
+#if defined(__x86_64__)
+    if (HasPdep()) return against(Pdep<kColumns, kBits>(), "pdep");
+#endif
+    against(MagicBits<kColumns, kBits>(), "magic bits");
   }
 
   template <typename Method>
@@ -177,7 +253,26 @@ void AddShape() {
   }
 }
 
+template <size_t kColumns, int kBits>
+void AddSmallCalls() {
+  using Cases = Shape<kColumns, kBits>;
+  const std::string shape = absl::StrCat(kColumns, "x", kBits);
+  Add("point/zorder/" + shape, Cases::template Points<Curve::kZOrder>);
+  Add("point/hilbert/" + shape, Cases::template Points<Curve::kHilbert>);
+  for (const size_t rows : {1, 8, 32}) {
+    Add(absl::StrCat("short/zorder/", shape, "/", rows), Cases::template Short<Curve::kZOrder>,
+        rows);
+    Add(absl::StrCat("short/hilbert/", shape, "/", rows), Cases::template Short<Curve::kHilbert>,
+        rows);
+  }
+#if defined(__x86_64__)
+  if (HasPdep()) Add("zorder/" + shape + "/decode/pext", Cases::ZOrderDecoding);
+#endif
+}
+
 bool AddCases() {
+  AddSmallCalls<2, 32>();
+  AddSmallCalls<3, 21>();
   AddShape<2, 16>();
   AddShape<2, 32>();
   AddShape<3, 10>();

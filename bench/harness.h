@@ -15,9 +15,11 @@
 #include <functional>
 #include <memory_resource>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "base/cpu.h"
 
 namespace lakecurve::bench {
@@ -43,6 +45,12 @@ bool AddCase(const std::string& name, std::function<Case()> make);
 
 // Ends the program if a call that is being timed fails.
 void Check(const absl::Status& status);
+
+template <typename T>
+T Must(absl::StatusOr<T> result) {
+  Check(result.status());
+  return *std::move(result);
+}
 
 // Page-aligned memory, on huge pages where the system allows. Blocks that are given back are kept
 // for reuse until the case ends, as an engine's pool would keep them, so no contender's best turn

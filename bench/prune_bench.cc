@@ -19,12 +19,6 @@ namespace {
 
 constexpr size_t kFiles = 1'000'000;
 
-template <typename T>
-T Must(absl::StatusOr<T> result) {
-  Check(result.status());
-  return *std::move(result);
-}
-
 int64_t Integer(uint64_t number) { return static_cast<int64_t>(number); }
 std::string Url(uint64_t number) { return absl::StrFormat("https://example.org/%012x", number); }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/random.h"
+#include "columns.h"
 #include "harness.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/rank/boundaries.h"
@@ -33,10 +34,7 @@ uint64_t ClusteredWord(Random& random) {
 }
 
 std::string Url(Random& random) {
-  std::string url = "https://www.example.com/items/";
-  for (size_t n = 8 + random.Below(25); n > 0; --n)
-    url += static_cast<char>('a' + random.Below(26));
-  return url;
+  return "https://www.example.com/items/" + Letters(random, 8, 32);
 }
 
 // The first bytes tell only the host, and the rest of the way is the same for all its pages.

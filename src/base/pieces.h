@@ -61,7 +61,8 @@ template <typename Visit>
       visit(Load<int32_t>(text.data() + at), at);
     }
   } else if (size > 0) {
-    for (const size_t at : {size_t{0}, size / 2, size - 1}) visit(Load<int8_t>(text.data() + at), at);
+    for (const size_t at : {size_t{0}, size / 2, size - 1})
+      visit(Load<int8_t>(text.data() + at), at);
   }
 }
 
@@ -80,15 +81,16 @@ class PieceUnion {
 // Whether `other` begins with `text`. REQUIRES: it is at least as long.
 [[gnu::always_inline]] inline bool SameBytes(std::string_view text, const char* other) {
   PieceUnion difference;
-  ForEachPiece(text, [&](auto piece, size_t at) { difference.Add(piece ^ Load<decltype(piece)>(other + at)); });
+  ForEachPiece(text, [&](auto piece, size_t at) {
+    difference.Add(piece ^ Load<decltype(piece)>(other + at));
+  });
   return !difference.any();
 }
 
 // Copies `text`, inverted if `flip` is -1 and not 0.
 [[gnu::always_inline]] inline void CopyText(std::string_view text, char* out, int8_t flip = 0) {
-  ForEachPiece(text, [=](auto piece, size_t at) {
-    Store<decltype(piece)>(piece ^ flip, out + at);
-  });
+  ForEachPiece(text,
+               [=](auto piece, size_t at) { Store<decltype(piece)>(piece ^ flip, out + at); });
 }
 
 // Copies strings with no branch on their sizes, by moving a constant number of bytes wherever both
@@ -108,7 +110,8 @@ class LooseCopier {
   // is left in any state.
   template <size_t kZeros>
   [[gnu::always_inline]] bool Try(std::string_view text, char* out) const {
-    if (text.size() + kZeros > size_ || Address(text.data()) > from_limit_ || Address(out) > out_limit_) [[unlikely]] {
+    if (text.size() + kZeros > size_ || Address(text.data()) > from_limit_ ||
+        Address(out) > out_limit_) [[unlikely]] {
       return false;
     }
     const char* const mask = &kMask[kMaxSpill - text.size()];

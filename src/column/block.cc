@@ -67,14 +67,16 @@ const char* Block::ReadFixed(const ColumnView& rows) {
   if (storage.kind == ColumnStorage::kAllNull) {
     std::memset(fixed_, 0, size_ * width);
   } else if (storage.kind == ColumnStorage::kBits) {
-    for (size_t i = 0; i < size_; ++i) fixed_[i] = BitAt(values, dense_ ? storage.offset + i : slots_[i]);
+    for (size_t i = 0; i < size_; ++i)
+      fixed_[i] = BitAt(values, dense_ ? storage.offset + i : slots_[i]);
   } else if (std::cmp_not_equal(storage.value_bytes, width)) {
     ResizeDecimals(storage, width);
   } else if (dense_) {
     return values + storage.offset * width;
   } else {
     WithSize(width, [&, size = size_](auto bytes) {
-      for (size_t i = 0; i < size; ++i) std::memcpy(fixed_ + i * bytes, values + slots_[i] * bytes, bytes);
+      for (size_t i = 0; i < size; ++i)
+        std::memcpy(fixed_ + i * bytes, values + slots_[i] * bytes, bytes);
     });
   }
   return fixed_;

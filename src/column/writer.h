@@ -32,7 +32,8 @@ class ColumnWriter {
   void TruncateTexts(size_t row_count);
 
  private:
-  std::span<char> Add(size_t row_count, const uint8_t* nulls, size_t begin, size_t end, size_t spill);
+  std::span<char> Add(size_t row_count, const uint8_t* nulls, size_t begin, size_t end,
+                      size_t spill);
 
   Column& column_;
 };

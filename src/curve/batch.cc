@@ -126,7 +126,7 @@ bool IsWordCall(std::span<Coordinate* const> columns, int bits) {
 bool SuitsPoints(CpuTarget target, Curve curve, size_t column_count, size_t row_count) {
   if (target == CpuTarget::kScalar) return true;
   if (curve == Curve::kZOrder) return row_count * column_count <= (has_fast_pdep ? 256 : 64);
-  return row_count <= (column_count <= 4 ? 28 : 4);
+  return row_count <= (column_count <= 4 ? 40 : 4);
 }
 
 // Like the kernels, these two say only whether every value fits.
@@ -136,11 +136,15 @@ bool EncodePoints(Curve curve, std::span<const Coordinate* const> columns, int b
   return WithColumnCount(columns.size(), [=](auto n) {
     uint64_t seen = 0;
     for (size_t row = 0; row < keys.size(); ++row) {
-      keys[row] = KeyOf(curve, n, bits, [&](size_t i) {
+      keys[row] = Interleave(n, [&](size_t i) {
         seen |= columns[i][row];
         return columns[i][row];
       });
     }
+    std::span<uint64_t> rest = keys.first(curve == Curve::kHilbert ? keys.size() : 0);
+    for (; rest.size() >= 4; rest = rest.subspan(4))
+      TranslateEach<Direction::kToHilbert>(rest.first<4>(), n, bits);
+    for (uint64_t& key : rest) key = Translate<Direction::kToHilbert>(key, n, bits);
     return seen <= MaxOfBits(bits);
   });
 }
@@ -152,7 +156,8 @@ bool DecodePoints(Curve curve, std::span<const uint64_t> keys, int bits,
     uint64_t seen = 0;
     for (size_t row = 0; row < keys.size(); ++row) {
       seen |= keys[row];
-      PointOf(curve, keys[row], n, bits, [&](size_t i, uint64_t value) { columns[i][row] = value; });
+      PointOf(curve, keys[row], n, bits,
+              [&](size_t i, uint64_t value) { columns[i][row] = value; });
     }
     return seen <= MaxOfBits(static_cast<int>(n) * bits);
   });

@@ -8,9 +8,10 @@ namespace lakecurve {
 namespace {
 
 using internal::Direction;
-using internal::HilbertTable;
 using internal::Invalid;
 using internal::MaxOfBits;
+
+constexpr std::integral_constant<size_t, 2> kTwo;
 
 absl::Status CheckCoordinates(std::span<const uint64_t> point, int bits) {
   for (size_t i = 0; i < point.size(); ++i) {
@@ -43,17 +44,18 @@ absl::Status internal::RefusePoint(std::span<const uint64_t> point, int bits) {
 }
 
 uint64_t internal::ZOrderToHilbert(uint64_t key, size_t column_count, int bits) {
-  return WithColumnCount(column_count, [=](auto n) { return Translate<Direction::kToHilbert>(key, n, bits); });
+  return WithColumnCount(column_count,
+                         [=](auto n) { return Translate<Direction::kToHilbert>(key, n, bits); });
 }
 
 uint64_t Hilbert2D(uint64_t x, uint64_t y, int bits) {
-  return HilbertTable<2, Direction::kToHilbert>::Translate(ZOrder2D(x, y, bits), bits);
+  return internal::Translate<Direction::kToHilbert>(ZOrder2D(x, y, bits), kTwo, bits);
 }
 
 Point2D DecodeHilbert2D(uint64_t key, int bits) {
   assert(bits >= 1 && bits <= 32);
   key = std::min(key, MaxOfBits(2 * bits));
-  return DecodeZOrder2D(HilbertTable<2, Direction::kToZOrder>::Translate(key, bits));
+  return DecodeZOrder2D(internal::Translate<Direction::kToZOrder>(key, kTwo, bits));
 }
 
 absl::Status EncodePointBytes(Curve curve, std::span<const uint64_t> point, int bits,

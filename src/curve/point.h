@@ -5,8 +5,10 @@
 #define LAKECURVE_SRC_CURVE_POINT_H_
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 
 #include "lakecurve/curve/curve.h"
@@ -20,26 +22,37 @@ enum class Direction { kToHilbert, kToZOrder };
 template <size_t kColumns, Direction kDirection>
 class HilbertTable {
  public:
-  static uint64_t Translate(uint64_t key, int bits) {
-    static const HilbertTable table;
-    // Extra levels at the bottom change none above them, so every key starts at the top.
-    const int padding = kColumns * (64 / kColumns - bits);
-    key <<= padding;
-    uint64_t result = 0;
-    uint32_t entry = 0;
+  // Several keys in step hide one another's loads.
+  template <size_t kCount>
+  static void Translate(std::span<uint64_t, kCount> keys, int bits) {
+    const HilbertTable& table = Get();
+    // Extra levels at the bottom change none above them. So every key can start at the top.
+    int unread_bits = static_cast<int>(kColumns) * bits;
+    std::array<uint64_t, kCount> words;
+    std::array<uint64_t, kCount> results = {};
+    std::array<uint32_t, kCount> entries = {};
+    for (size_t i = 0; i < kCount; ++i) words[i] = keys[i] << (64 - unread_bits);
 #pragma GCC unroll 8
-    for (int shift = (64 / kStepBits - 1) * kStepBits; shift >= 0; shift -= kStepBits) {
-      entry = table.entries_[(entry & ~kStepMask) | (key >> shift & kStepMask)];
-      result |= uint64_t{entry & kStepMask} << shift;
-      if (shift <= padding) break;
+    for (int step = 0; step < 64 / kStepBits; ++step, unread_bits -= kStepBits) {
+      if (step == 4 && unread_bits <= 0) break;  // Short keys stop half-way.
+      for (size_t i = 0; i < kCount; ++i) {
+        words[i] = std::rotl(words[i], kStepBits);
+        entries[i] = table.entries_[(entries[i] & ~kStepMask) | (words[i] & kStepMask)];
+        results[i] = results[i] << kStepBits | (entries[i] & kStepMask);
+      }
     }
-    return result >> padding;
+    for (size_t i = 0; i < kCount; ++i) keys[i] = results[i] >> -unread_bits;
   }
 
  private:
   static constexpr int kStepBits = kColumns == 3 ? 9 : 8;
   static constexpr uint32_t kStepMask = (1 << kStepBits) - 1;
   static constexpr size_t kStates = kColumns << (kColumns - 1);
+
+  static const HilbertTable& Get() {
+    static const HilbertTable table;
+    return table;
+  }
 
   HilbertTable();
 
@@ -60,20 +73,20 @@ template <typename Use>
 }
 
 // In these, `n` comes from WithColumnCount, and the shape and the values are trusted.
-template <Direction kDirection, typename Count>
-uint64_t Translate(uint64_t key, Count n, int bits) {
+template <Direction kDirection, typename Count, size_t kCount>
+[[gnu::always_inline]] inline void TranslateEach(std::span<uint64_t, kCount> keys, Count n,
+                                                 int bits) {
   if constexpr (std::is_integral_v<Count>) {
-    return TranslateByLevel(kDirection, key, n, bits);
+    for (uint64_t& key : keys) key = TranslateByLevel(kDirection, key, n, bits);
   } else {
-    return HilbertTable<Count::value, kDirection>::Translate(key, bits);
+    HilbertTable<Count::value, kDirection>::Translate(keys, bits);
   }
 }
 
-// get(i) returns coordinate i.
-template <typename Count, typename Get>
-[[gnu::always_inline]] inline uint64_t KeyOf(Curve curve, Count n, int bits, Get get) {
-  const uint64_t key = Interleave(n, get);
-  return curve == Curve::kZOrder ? key : Translate<Direction::kToHilbert>(key, n, bits);
+template <Direction kDirection, typename Count>
+[[gnu::always_inline]] inline uint64_t Translate(uint64_t key, Count n, int bits) {
+  TranslateEach<kDirection>(std::span<uint64_t, 1>(&key, 1), n, bits);
+  return key;
 }
 
 // Calls set(i, coordinate i).

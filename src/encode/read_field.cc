@@ -27,7 +27,9 @@ class Markers {
     for (size_t i = 0; i < count; ++i) markers[i] = rows.starts[i][skip];
     const char null_marker = format.null_marker;
     const char value_marker = format.type == Type::kNull ? null_marker : FieldFormat::kValueMarker;
-    const auto is_bad = [=](char marker) { return marker != null_marker && marker != value_marker; };
+    const auto is_bad = [=](char marker) {
+      return marker != null_marker && marker != value_marker;
+    };
     uint8_t any_bad = 0;
     uint8_t any_null = 0;
     for (size_t i = 0; i < count; ++i) {
@@ -48,7 +50,8 @@ class Markers {
 };
 
 template <typename Bits>
-void ReadNumbers(const FieldFormat& format, const UnreadRows& rows, const uint8_t* nulls, char* out) {
+void ReadNumbers(const FieldFormat& format, const UnreadRows& rows, const uint8_t* nulls,
+                 char* out) {
   const size_t count = rows.count;
   const size_t skip = rows.skip + 1;
 #pragma GCC unroll 4
@@ -63,7 +66,8 @@ void ReadNumbers(const FieldFormat& format, const UnreadRows& rows, const uint8_
       Store<Bits>(is_float && bits >= kTopBit<Bits> ? kTopBit<Bits> - bits : bits, out, i);
     }
     if (nulls == nullptr) return;
-    for (size_t i = 0; i < count; ++i) Store<Bits>(Load<Bits>(out, i) & (Bits{nulls[i]} - 1), out, i);
+    for (size_t i = 0; i < count; ++i)
+      Store<Bits>(Load<Bits>(out, i) & (Bits{nulls[i]} - 1), out, i);
   });
 }
 
@@ -93,10 +97,12 @@ std::string_view AppendTexts(const FieldFormat& format, const UnreadRows& rows,
                              std::span<const std::string_view> texts, const Markers& markers,
                              Column& column) {
   constexpr size_t kSpill = LooseCopier::kMaxSpill;
-  const std::span<char> bytes = ColumnWriter(column).AddTexts(texts, markers.nulls_if_any(), kSpill);
+  const std::span<char> bytes =
+      ColumnWriter(column).AddTexts(texts, markers.nulls_if_any(), kSpill);
   char* out = bytes.data();
   const int8_t flip = format.flip;
-  const LooseCopier copy(rows.buffer, out + bytes.size() + kSpill, bytes.size() / texts.size(), flip);
+  const LooseCopier copy(rows.buffer, out + bytes.size() + kSpill, bytes.size() / texts.size(),
+                         flip);
   for (const std::string_view text : texts) {
     if (!copy.Try<0>(text, out)) CopyText(text, out, flip);
     out += text.size();

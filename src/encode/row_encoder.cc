@@ -46,7 +46,8 @@ bool StartReading(std::span<const std::string_view> rows, size_t min_size, Unrea
     }
     uintptr_t gaps = 0;
     for (size_t i = 1; i < rows.size(); ++i) {
-      gaps |= address(unread.starts[i]) - address(unread.starts[i - 1]) - unread.spare[i - 1] - min_size;
+      gaps |= address(unread.starts[i]) - address(unread.starts[i - 1]) - unread.spare[i - 1] -
+              min_size;
     }
     const size_t size = address(rows.back().data()) + rows.back().size() - address(rows[0].data());
     unread.buffer = {rows[0].data(), gaps == 0 ? size : 0};
@@ -127,11 +128,13 @@ absl::Status RowEncoder::State::DecodeBlock(std::span<const std::string_view> ro
   UnreadRows unread;
   if (!StartReading(rows, min_size, unread)) {
     const auto row = std::ranges::min_element(rows, {}, &std::string_view::size);
-    return malformed(std::ranges::upper_bound(skips, row->size()) - skips.begin() - 1, row - rows.begin());
+    return malformed(std::ranges::upper_bound(skips, row->size()) - skips.begin() - 1,
+                     row - rows.begin());
   }
   for (size_t c = 0; c < fields.size(); ++c) {
     const bool takes_the_rest = !escaped.empty() && c == escaped.back();
-    if (const auto row = ReadField(fields[c], takes_the_rest, unread, columns[c])) return malformed(c, *row);
+    if (const auto row = ReadField(fields[c], takes_the_rest, unread, columns[c]))
+      return malformed(c, *row);
   }
   const std::span spare(unread.spare, rows.size());
   if (std::reduce(spare.begin(), spare.end()) == 0) return absl::OkStatus();
@@ -168,7 +171,8 @@ absl::Status RowEncoder::Measure(Batch batch, std::span<size_t> offsets) const {
   Block block;
   offsets[0] = 0;
   for (size_t begin = 0; begin < batch[0].size(); begin += kBlockRows) {
-    const std::span<size_t> ends = offsets.subspan(begin + 1, std::min(kBlockRows, batch[0].size() - begin));
+    const std::span<size_t> ends =
+        offsets.subspan(begin + 1, std::min(kBlockRows, batch[0].size() - begin));
     std::ranges::fill(ends, min_size);
     for (const size_t c : state_->escaped) {
       AddBodySizes(batch[c].Slice(begin, ends.size()), block, ends.data());
@@ -210,7 +214,8 @@ absl::StatusOr<std::vector<Column>> RowEncoder::Decode(std::span<const std::stri
   columns.reserve(state_->fields.size());
   for (const FieldFormat& field : state_->fields) {
     if (field.width < field.type_bytes) {
-      return Invalid("a ", field.type.ToString(), " cut to ", field.width, " bytes cannot be decoded");
+      return Invalid("a ", field.type.ToString(), " cut to ", field.width,
+                     " bytes cannot be decoded");
     }
     internal::ColumnWriter(columns.emplace_back(field.type, memory))
         .Reserve(rows.size(), field.is_escaped() ? text_bytes : 0);

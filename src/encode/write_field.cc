@@ -69,7 +69,8 @@ void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& bloc
   }
 
   const int8_t flip = format.flip;
-  const Bits change = (HasSignedOrdinals(format.type) ? kTopBit<Bits> : 0) ^ static_cast<Bits>(flip);
+  const Bits change =
+      (HasSignedOrdinals(format.type) ? kTopBit<Bits> : 0) ^ static_cast<Bits>(flip);
   const auto body = [=](size_t i, int8_t keep) -> Bits {
     return SwapBytes<Bits>(Load<Bits>(values, i) ^ change) & keep;
   };
@@ -80,18 +81,18 @@ void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& bloc
       std::memcpy(out, &bits, std::min(width, sizeof(bits)));
     });
   }
-  WriteMarked(format, block, to, [=](size_t i, char* out, int8_t keep) {
-    Store(body(i, keep), out);
-  });
+  WriteMarked(format, block, to,
+              [=](size_t i, char* out, int8_t keep) { Store(body(i, keep), out); });
 }
 
 void WriteBytes(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
   block.Read(rows);
   const std::string_view* const values = block.bytes().data();
   if (format.type_bytes == sizeof(WidePiece) && format.width == sizeof(WidePiece)) {
-    return WriteMarked(format, block, to, [=, flip = format.flip](size_t i, char* out, int8_t keep) {
-      Store(keep == 0 ? WidePiece() : Load<WidePiece>(values[i].data()) ^ flip, out);
-    });
+    return WriteMarked(
+        format, block, to, [=, flip = format.flip](size_t i, char* out, int8_t keep) {
+          Store(keep == 0 ? WidePiece() : Load<WidePiece>(values[i].data()) ^ flip, out);
+        });
   }
   WriteMarked(format, block, to, [=](size_t i, char* out, int8_t keep) {
     const int8_t flip = format.flip & keep;
@@ -110,7 +111,8 @@ bool MayHoldZero(const Block& block, Texts texts) {
   constexpr size_t kBytesScannedForOneRow = 128;
   const std::string_view buffer = block.buffer();
   if constexpr (std::is_same_v<Texts, std::span<const std::string_view>>) {
-    if (buffer.empty() || buffer.size() > kBytesScannedForOneRow * texts.size()) return AnyHoldsZero(texts);
+    if (buffer.empty() || buffer.size() > kBytesScannedForOneRow * texts.size())
+      return AnyHoldsZero(texts);
   }
   return buffer.find('\0') != std::string_view::npos;
 }
@@ -121,7 +123,8 @@ size_t CountZeros(std::string_view text) { return std::ranges::count(text, '\0')
 template <typename Loops>
 auto WithNullMasks(const Block& block, Loops loops) {
   if (!block.has_nulls()) return Vectorized([=] { return loops([](size_t) { return SIZE_MAX; }); });
-  return Vectorized([=, nulls = block.nulls()] { return loops([=](size_t i) { return size_t{nulls[i]} - 1; }); });
+  return Vectorized(
+      [=, nulls = block.nulls()] { return loops([=](size_t i) { return size_t{nulls[i]} - 1; }); });
 }
 
 // size_of(i) is row i's size once escaped.
@@ -130,7 +133,8 @@ bool FindNextPlaces(const Block& block, const size_t* places, EscapedRoom room, 
   const size_t excess = WithNullMasks(block, [=, count = block.size()](auto keep) {
     size_t excess = 0;
     for (size_t i = 0; i < count; ++i) {
-      const size_t next = room.next_places[i] = places[i] + ((size_of(i) + kTerminatorBytes) & keep(i));
+      const size_t next = room.next_places[i] =
+          places[i] + ((size_of(i) + kTerminatorBytes) & keep(i));
       excess |= Excess(next, room.ends[i], room.reserved);
     }
     return excess;
@@ -140,7 +144,8 @@ bool FindNextPlaces(const Block& block, const size_t* places, EscapedRoom room, 
 
 // write(text, whether it is a value, out) writes a value's text and terminator.
 template <typename Texts, typename Write>
-void WriteTexts(const FieldFormat& format, const Block& block, Texts texts, FieldPlaces to, Write write) {
+void WriteTexts(const FieldFormat& format, const Block& block, Texts texts, FieldPlaces to,
+                Write write) {
   const char null_marker = format.null_marker;
   WithNullMasks(block, [=, count = block.size()](auto keep) {
     for (size_t i = 0; i < count; ++i) {
@@ -152,21 +157,23 @@ void WriteTexts(const FieldFormat& format, const Block& block, Texts texts, Fiel
   });
 }
 
-bool WriteWithEscapes(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to,
-                      const EscapedRoom& room) {
+bool WriteWithEscapes(const FieldFormat& format, const ColumnView& rows, Block& block,
+                      FieldPlaces to, const EscapedRoom& room) {
   block.Read(rows);
   const std::span<const std::string_view> texts = block.bytes();
-  if (!FindNextPlaces(block, to.places, room, [=](size_t i) { return texts[i].size() + CountZeros(texts[i]); })) {
+  if (!FindNextPlaces(block, to.places, room,
+                      [=](size_t i) { return texts[i].size() + CountZeros(texts[i]); })) {
     return false;
   }
-  WriteTexts(format, block, texts, to, [flip = format.flip](std::string_view text, bool is_value, char* out) {
-    for (const char byte : text) {
-      out[0] = static_cast<char>(byte ^ flip);
-      out[1] = static_cast<char>(~flip);  // Overwritten unless the byte is zero.
-      out += byte == 0 ? 2 : 1;
-    }
-    if (is_value) Store<int16_t>(flip, out);
-  });
+  WriteTexts(format, block, texts, to,
+             [flip = format.flip](std::string_view text, bool is_value, char* out) {
+               for (const char byte : text) {
+                 out[0] = static_cast<char>(byte ^ flip);
+                 out[1] = static_cast<char>(~flip);  // Overwritten unless the byte is zero.
+                 out += byte == 0 ? 2 : 1;
+               }
+               if (is_value) Store<int16_t>(flip, out);
+             });
   return true;
 }
 
@@ -191,9 +198,8 @@ void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block,
       std::memset(to.base + to.places[i] + 1, 0, format.width);
     }
   } else if (HasOrdinals(format.type)) {
-    WithBitsOfSize(format.type_bytes, [&]<typename Bits>(Bits) {
-      WriteNumbers<Bits>(format, rows, block, to);
-    });
+    WithBitsOfSize(format.type_bytes,
+                   [&]<typename Bits>(Bits) { WriteNumbers<Bits>(format, rows, block, to); });
   } else {
     WriteBytes(format, rows, block, to);
   }
@@ -204,7 +210,8 @@ bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& bloc
   const int8_t flip = format.flip;
   return block.WithTexts(rows, [&](auto texts) {
     if (MayHoldZero(block, texts)) return WriteWithEscapes(format, rows, block, to, room);
-    if (!FindNextPlaces(block, to.places, room, [=](size_t i) { return texts[i].size(); })) return false;
+    if (!FindNextPlaces(block, to.places, room, [=](size_t i) { return texts[i].size(); }))
+      return false;
     const auto write_exactly = [=](std::string_view text, bool is_value, char* out) {
       CopyText(text, out, flip);
       if (is_value) Store<int16_t>(flip, out + text.size());
@@ -213,7 +220,8 @@ bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& bloc
       WriteTexts(format, block, texts, to, write_exactly);
       return true;
     }
-    const size_t mean_size = (room.ends[rows.size() - 1] - to.places[0]) / rows.size() - room.reserved;
+    const size_t mean_size =
+        (room.ends[rows.size() - 1] - to.places[0]) / rows.size() - room.reserved;
     const LooseCopier copier(block.buffer(), room.spill_end, mean_size, flip);
     WriteTexts(format, block, texts, to, [=](std::string_view text, bool is_value, char* out) {
       if (!copier.Try<kTerminatorBytes>(text, out)) write_exactly(text, is_value, out);

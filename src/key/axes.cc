@@ -90,7 +90,8 @@ void Axes::Prepare(Batch batch, Workspace& work) const {
 
 absl::Status Axes::Map(Batch rows, Workspace& work) const {
   for (size_t c = 0; c < size(); ++c) {
-    const std::span<const uint32_t> by_entry(work.by_entry + work.entry_ends[c], work.by_entry + work.entry_ends[c + 1]);
+    const std::span<const uint32_t> by_entry(work.by_entry + work.entry_ends[c],
+                                             work.by_entry + work.entry_ends[c + 1]);
     if (!by_entry.empty()) {
       LookUpCodes(SplitDictionary(rows[c])->codes, by_entry, by_entry.back(), work.block,
                   work.coordinates.narrow[c]);

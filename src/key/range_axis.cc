@@ -2,7 +2,6 @@
 // that their first bytes spell, after any prefix that the two ends share.
 
 #include <algorithm>
-#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <utility>
@@ -26,12 +25,16 @@ template <typename Coordinate, typename ShareOfRow>
 void PlaceShares(AxisShape shape, size_t size, ShareOfRow share_of_row, Coordinate* out) {
   Vectorized([=] {
     if constexpr (sizeof(Coordinate) == 4) {
+      double scaled[kBlockRows];
       for (size_t i = 0; i < size; ++i) {
-        double scaled = share_of_row(i) * 0x1p32;
-        scaled = scaled < UINT32_MAX ? scaled : UINT32_MAX;
-        out[i] = std::bit_cast<uint64_t>(std::floor(scaled > 0 ? scaled : 0) + 0x1p52);  // Its low bits.
+        const double unclamped = share_of_row(i) * 0x1p32;
+        scaled[i] = unclamped < UINT32_MAX ? unclamped : UINT32_MAX;
       }
-      for (size_t i = 0; i < size; ++i) out[i] = shape.NarrowCoordinate(out[i]);
+      for (size_t i = 0; i < size; ++i) {
+        // AVX2 converts only to signed integers.
+        const auto centred = static_cast<int32_t>(std::floor(std::max(scaled[i], 0.0)) - 0x1p31);
+        out[i] = shape.NarrowCoordinate(centred ^ 0x80000000);
+      }
     } else {
       for (size_t i = 0; i < size; ++i) {
         const double share = std::max(share_of_row(i), 0.0);
@@ -64,11 +67,15 @@ class RangeAxis final : public Axis {
  private:
   template <typename Coordinate>
   absl::Status MapAs(const Block& block, Coordinate* out) const {
-    const auto fill = [&](auto share_of_row) { PlaceShares(shape_, block.size(), share_of_row, out); };
+    const auto fill = [&](auto share_of_row) {
+      PlaceShares(shape_, block.size(), share_of_row, out);
+    };
     // Each whole number gets an equal stretch of the axis.
     const auto whole_numbers = [&](uint64_t low, uint64_t high, const uint64_t* numbers) {
       const double count = static_cast<double>(high - low) + 1;
-      fill([=](size_t i) { return IntegerToDouble(numbers[i] > low ? numbers[i] - low : 0) / count; });
+      fill([=](size_t i) {
+        return IntegerToDouble(numbers[i] > low ? numbers[i] - low : 0) / count;
+      });
     };
     // Halving first keeps the widest range finite. The least width keeps 0 / 0 away.
     const auto real_numbers = [&](double low, double high, auto number_of_row) {
@@ -84,8 +91,9 @@ class RangeAxis final : public Axis {
     } else if (HasOrdinals(shape_.type)) {
       whole_numbers(least_.ordinal, greatest_.ordinal, ordinals);
     } else if (shape_.type.id() == Type::kDecimal) {
-      real_numbers(LongDecimalToDouble(least_.bytes), LongDecimalToDouble(greatest_.bytes),
-                   [&](size_t i) { return block.is_null(i) ? 0 : LongDecimalToDouble(block.bytes()[i]); });
+      real_numbers(
+          LongDecimalToDouble(least_.bytes), LongDecimalToDouble(greatest_.bytes),
+          [&](size_t i) { return block.is_null(i) ? 0 : LongDecimalToDouble(block.bytes()[i]); });
     } else {
       uint64_t heads[kBlockRows];
       heads_.OfEach(block.bytes(), heads);

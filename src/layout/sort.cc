@@ -20,15 +20,12 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "base/huge_pages.h"
 #include "base/random.h"
 #include "base/status.h"
 #include "layout/sort_runs.h"
 #include "layout/sort_words.h"
 #include "rank/eytzinger.h"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace lakecurve {
 namespace internal {
@@ -75,7 +72,9 @@ class WordBuffer {
  public:
   WordBuffer(size_t count, std::pmr::memory_resource* memory)
       : allocator_(memory), count_(count + kWordPadding), words_(allocator_.allocate(count_)) {
-    if (memory == std::pmr::new_delete_resource()) AskForHugePages();
+    // How a caller's own pool is mapped is left to the caller.
+    if (memory == std::pmr::new_delete_resource())
+      AskForHugePages(words_, count_ * sizeof(uint64_t));
   }
   WordBuffer(const WordBuffer&) = delete;
   WordBuffer& operator=(const WordBuffer&) = delete;
@@ -84,19 +83,6 @@ class WordBuffer {
   uint64_t* data() const { return words_; }
 
  private:
-  // A large block from the heap is fresh, and faulting it in a small page at a time takes about as
-  // long as the sort. How a caller's own pool is mapped is left to the caller.
-  void AskForHugePages() const {
-#ifdef MADV_HUGEPAGE
-    constexpr size_t kHugePageBytes = 2 << 20;
-    void* start = words_;
-    size_t bytes = count_ * sizeof(uint64_t);
-    if (std::align(kHugePageBytes, kHugePageBytes, start, bytes) != nullptr) {
-      madvise(start, bytes - bytes % kHugePageBytes, MADV_HUGEPAGE);
-    }
-#endif
-  }
-
   std::pmr::polymorphic_allocator<uint64_t> allocator_;
   size_t count_;
   uint64_t* words_;

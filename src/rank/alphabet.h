@@ -3,6 +3,7 @@
 #ifndef LAKECURVE_SRC_RANK_ALPHABET_H_
 #define LAKECURVE_SRC_RANK_ALPHABET_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,20 +13,22 @@
 
 namespace lakecurve::internal {
 
-// The bytes that some words use at each of their eight places. A word is *spelled* if it uses only
-// those. Counting the spelled words up to a value is then reading it as a number in mixed radix:
-// lower-case names become numbers in base 26, and hexadecimal ids in base 16. For a spelled word w
-// and any value v, w <= v exactly if Count(w) <= Count(v).
+// The bytes that some words use at each of their leading places. Reading a value's leading bytes as
+// a number in that mixed radix makes lower-case names numbers in base 26, and hexadecimal ids in
+// base 16.
 class LAKECURVE_EXPORT Alphabet {
  public:
-  // Gives nothing if the words use nearly every byte.
+  // Gives nothing if the words use nearly every byte. REQUIRES: there is at least one.
   static std::optional<Alphabet> Of(std::span<const uint64_t> words);
 
-  // For each value, how many spelled words are at or below it.
-  void Count(std::span<const uint64_t> values, uint64_t* out) const;
+  // Writes each value's number. A greater value never has a lesser one, whatever its bytes.
+  void Read(std::span<const uint64_t> values, uint64_t* numbers) const;
 
  private:
-  // By place, from the lowest, and by byte: the spelled words that the lesser bytes account for.
+  template <size_t kPlaces>
+  void Read(std::span<const uint64_t> values, uint64_t* numbers) const;
+
+  // By place, from the last that is read, and by byte: what the lesser bytes in use are worth.
   std::vector<uint64_t> terms_;
 };
 

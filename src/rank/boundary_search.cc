@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "base/vectorized.h"
+
 namespace lakecurve::internal {
 namespace {
 
@@ -27,7 +29,8 @@ BoundarySearch::BoundarySearch(Type type, std::span<const Value> boundaries,
   for (const Value& boundary : boundaries) ordinals_.push_back(boundary.ordinal);
   const uint64_t range = ordinals_.back() - ordinals_.front();
   if (range > std::max(kShortRange, kShortRangePerBoundary * size_)) {
-    words_ = WordSearch(ordinals_, type.is_float() ? WordKind::kDoubleOrdinals : WordKind::kIntegers);
+    words_ =
+        WordSearch(ordinals_, type.is_float() ? WordKind::kDoubleOrdinals : WordKind::kIntegers);
     return;
   }
   for (size_t i = 0; i < size_; ++i) {
@@ -50,13 +53,15 @@ void BoundarySearch::Index(const Block& block, uint32_t* out) const {
 
 void BoundarySearch::LookUp(std::span<const uint64_t> ordinals, uint32_t* out) const {
   const uint64_t least = ordinals_.front();
-  const uint64_t range = ordinals_.back() - least;
-  const uint32_t* const labels = by_ordinal_.data();
-#pragma GCC unroll 4
-  for (size_t i = 0; i < ordinals.size(); ++i) {
-    const uint64_t ordinal = ordinals[i];
-    out[i] = labels[std::min(ordinal - least, range) + (ordinal < least)];
-  }
+  Vectorized([=, range = ordinals_.back() - least, labels = by_ordinal_.data()] {
+    uint64_t entries[kBlockRows];
+    for (size_t i = 0; i < ordinals.size(); ++i) {
+      const uint64_t distance = ordinals[i] - least;
+      entries[i] = (distance > range ? range : distance) + (ordinals[i] < least);
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < ordinals.size(); ++i) out[i] = labels[entries[i]];
+  });
 }
 
 void BoundarySearch::Search(const Block& block, uint32_t* out) const {

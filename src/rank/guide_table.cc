@@ -7,7 +7,6 @@
 
 #include "base/vectorized.h"
 #include "column/block.h"
-#include "rank/row_list.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -26,22 +25,17 @@ constexpr double kMaxCost = 0.2;
 constexpr size_t kOutliers = 2;
 
 // Fewer rows than this do not pay for starting the vector loops.
-constexpr size_t kMinVectorRows = 32;
+constexpr size_t kMinVectorRows = 16;
 
-// What a cell's entry says of a position. If it is unsure, the bound may be too low.
-struct Guess {
-  Guess(uint32_t entry, uint32_t position, int rest_bits) {
-    const uint32_t mask = (1U << rest_bits) - 1;
-    const auto rest = static_cast<int32_t>(position & mask);
-    const auto first = static_cast<int32_t>(entry & mask);
-    const auto second = static_cast<int32_t>(entry >> rest_bits & mask);
-    bound = (entry >> 2 * rest_bits) + (first < rest) + (std::max(first, second) < rest);
-    unsure = (first == rest) | (second == rest) | (second < first);
-  }
-
-  uint32_t bound;
-  uint32_t unsure;
-};
+// Turns a cell's entry into the bound of a position in it. Returns 1 if that may be too low.
+inline uint32_t Guess(uint32_t& entry, uint32_t position, int rest_bits) {
+  const uint32_t mask = (1U << rest_bits) - 1;
+  const auto rest = static_cast<int32_t>(position & mask);
+  const auto first = static_cast<int32_t>(entry & mask);
+  const auto second = static_cast<int32_t>(entry >> rest_bits & mask);
+  entry = (entry >> 2 * rest_bits) + (first < rest) + (std::max(first, second) < rest);
+  return (first == rest) | (second == rest) | (second < first);
+}
 
 // Goes from a bound that may be too low to the right one. Two steps are most often all, so they
 // take no branch.
@@ -77,11 +71,12 @@ inline uint64_t GuideTable::Ruler::Position(uint64_t word) const {
                                      : Position<WordKind::kDoubleOrdinals>(word);
 }
 
-std::optional<GuideTable> GuideTable::TryBuild(std::span<const uint64_t> sorted, WordKind kind) {
+std::optional<GuideTable> GuideTable::TryBuild(std::span<const uint64_t> sorted,
+                                               std::span<const uint64_t> outlines, WordKind kind) {
   const size_t count = sorted.size();
   if (count < kMinWords || count > kMaxWords || sorted.back() == UINT64_MAX) return std::nullopt;
-  const uint64_t least = sorted[kOutliers];
-  const uint64_t greatest = sorted[count - 1 - kOutliers];
+  const uint64_t least = outlines[kOutliers];
+  const uint64_t greatest = outlines[count - 1 - kOutliers];
   Ruler ruler{.kind = kind,
               .least = least,
               .greatest = greatest,
@@ -100,21 +95,21 @@ std::optional<GuideTable> GuideTable::TryBuild(std::span<const uint64_t> sorted,
       ruler.knee = std::ldexp(1, std::ilogb(length) - doublings);
       ruler.shift = 0;
       ruler.shift = std::bit_width(ruler.Position(greatest) / (cells << ruler.rest_bits));
-      if (const double cost = Cost(ruler, sorted, best_cost); cost < best_cost) {
+      if (const double cost = Cost(ruler, outlines, best_cost); cost < best_cost) {
         best = ruler;
         best_cost = cost;
       }
     }
   }
-  return best ? std::optional(GuideTable(sorted, *best)) : std::nullopt;
+  return best ? std::optional(GuideTable(sorted, outlines, *best)) : std::nullopt;
 }
 
 // Stops counting at `limit`.
-double GuideTable::Cost(const Ruler& ruler, std::span<const uint64_t> sorted, double limit) {
+double GuideTable::Cost(const Ruler& ruler, std::span<const uint64_t> outlines, double limit) {
   double cost = kCellCost * (ruler.Position(ruler.greatest) >> ruler.rest_bits);
   uint64_t last_cell = 0;
   size_t words_in_cell = 0;
-  for (const uint64_t word : sorted) {
+  for (const uint64_t word : outlines) {
     const uint64_t cell = ruler.Position(word) >> ruler.rest_bits;
     words_in_cell = std::exchange(last_cell, cell) == cell ? words_in_cell + 1 : 1;
     cost += words_in_cell > 2 ? 1 : 0;
@@ -124,7 +119,8 @@ double GuideTable::Cost(const Ruler& ruler, std::span<const uint64_t> sorted, do
 }
 
 // A missing word has the greatest rest. A crowded cell has its two rests out of order.
-GuideTable::GuideTable(std::span<const uint64_t> sorted, const Ruler& ruler)
+GuideTable::GuideTable(std::span<const uint64_t> sorted, std::span<const uint64_t> outlines,
+                       const Ruler& ruler)
     : ruler_(ruler),
       words_(sorted.size() + 1, UINT64_MAX),
       entries_((ruler.Position(ruler.greatest) >> ruler.rest_bits) + 1) {
@@ -134,45 +130,46 @@ GuideTable::GuideTable(std::span<const uint64_t> sorted, const Ruler& ruler)
   uint32_t next = 0;
   for (size_t cell = 0; cell < entries_.size(); ++cell) {
     const uint32_t first = next;
-    while (next < sorted.size() && ruler.Position(sorted[next]) >> bits == cell) ++next;
-    const auto rest = [&](uint32_t i) { return i < next ? ruler.Position(sorted[i]) & none : none; };
+    while (next < sorted.size() && ruler.Position(outlines[next]) >> bits == cell) ++next;
+    const auto rest = [&](uint32_t i) {
+      return i < next ? ruler.Position(outlines[i]) & none : none;
+    };
     const uint32_t rests = next - first > 2 ? none : rest(first + 1) << bits | rest(first);
     entries_[cell] = first << 2 * bits | rests;
   }
 }
 
 // Chains of dependent loads are the cost, so each pass is either arithmetic or one bare load.
-void GuideTable::UpperBounds(std::span<const uint64_t> values, uint32_t* out) const {
+RowList GuideTable::UpperBounds(std::span<const uint64_t> values, const uint64_t* outlines,
+                                uint32_t* out) const {
   const size_t count = values.size();
   const int bits = ruler_.rest_bits;
   const uint32_t* const entries = entries_.data();
-  const std::span<const uint64_t> words = words_;
   if (count < kMinVectorRows) {
+    uint32_t positions[kMinVectorRows];
+    for (size_t i = 0; i < count; ++i) positions[i] = ruler_.Position(outlines[i]);
+    for (size_t i = 0; i < count; ++i) out[i] = entries[positions[i] >> bits];
     for (size_t i = 0; i < count; ++i) {
-      const uint32_t position = ruler_.Position(values[i]);
-      const Guess guess(entries[position >> bits], position, bits);
-      out[i] = guess.unsure ? Walk(words, guess.bound, values[i]) : guess.bound;
+      if (Guess(out[i], positions[i], bits) != 0) out[i] = Walk(words_, out[i], values[i]);
     }
-    return;
+    return RowList(count);
   }
-  Vectorized([=, ruler = ruler_] {
+  return Vectorized([=, this, ruler = ruler_] {
     uint32_t positions[kBlockRows];
     if (ruler.kind == WordKind::kIntegers) {
-      for (size_t i = 0; i < count; ++i) positions[i] = ruler.Position<WordKind::kIntegers>(values[i]);
+      for (size_t i = 0; i < count; ++i)
+        positions[i] = ruler.Position<WordKind::kIntegers>(outlines[i]);
     } else {
       for (size_t i = 0; i < count; ++i) {
-        positions[i] = ruler.Position<WordKind::kDoubleOrdinals>(values[i]);
+        positions[i] = ruler.Position<WordKind::kDoubleOrdinals>(outlines[i]);
       }
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) out[i] = entries[positions[i] >> bits];
-    uint8_t unsure[kBlockRows];
-    for (size_t i = 0; i < count; ++i) {
-      const Guess guess(out[i], positions[i], bits);
-      out[i] = guess.bound;
-      unsure[i] = guess.unsure;
-    }
-    for (const size_t row : RowList({unsure, count})) out[row] = Walk(words, out[row], values[row]);
+
+    RowList unsure(count, [&](size_t i) { return Guess(out[i], positions[i], bits); });
+    for (const size_t row : unsure) out[row] = Walk(words_, out[row], values[row]);
+    return unsure;
   });
 }
 

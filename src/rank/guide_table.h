@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lakecurve/base/export.h"
+#include "rank/row_list.h"
 
 namespace lakecurve::internal {
 
@@ -22,12 +23,16 @@ enum class WordKind { kIntegers, kDoubleOrdinals };
 // real words read. That suits uniform, normal and long-tailed columns, but not tight clusters.
 class LAKECURVE_EXPORT GuideTable {
  public:
-  // Gives nothing if the words bunch, or are so few that a tree is as fast.
-  // REQUIRES: `sorted` ascends, though words may repeat.
-  static std::optional<GuideTable> TryBuild(std::span<const uint64_t> sorted, WordKind kind);
+  // Positions come from `outlines`, one a word, which may be the words themselves or any function
+  // of them that never decreases. Gives nothing if those bunch, or are so few that a tree is as
+  // fast. REQUIRES: `sorted` ascends, though words may repeat.
+  static std::optional<GuideTable> TryBuild(std::span<const uint64_t> sorted,
+                                            std::span<const uint64_t> outlines, WordKind kind);
 
-  // For each value, how many words are at or below it. REQUIRES: at most kBlockRows values.
-  void UpperBounds(std::span<const uint64_t> values, uint32_t* out) const;
+  // Writes for each value how many words are at or below it. Returns some rows, among which are all
+  // that equal a word. REQUIRES: at most kBlockRows values.
+  RowList UpperBounds(std::span<const uint64_t> values, const uint64_t* outlines,
+                      uint32_t* out) const;
 
  private:
   // The leading bits of a double are a piecewise linear logarithm. Adding `knee` to a word's
@@ -49,8 +54,9 @@ class LAKECURVE_EXPORT GuideTable {
     int shift = 0;
   };
 
-  static double Cost(const Ruler& ruler, std::span<const uint64_t> sorted, double limit);
-  GuideTable(std::span<const uint64_t> sorted, const Ruler& ruler);
+  static double Cost(const Ruler& ruler, std::span<const uint64_t> outlines, double limit);
+  GuideTable(std::span<const uint64_t> sorted, std::span<const uint64_t> outlines,
+             const Ruler& ruler);
 
   Ruler ruler_;
   std::vector<uint64_t> words_;    // Followed by a greater one.

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <numeric>
 
 #include "base/bytes.h"
 #include "column/block.h"
@@ -16,18 +16,32 @@ namespace lakecurve::internal {
 
 class RowList {
  public:
-  // The rows whose mark is 1. REQUIRES: at most kBlockRows marks, each 0 or 1.
-  explicit RowList(std::span<const uint8_t> marks) {
+  // All the rows below `count`.
+  explicit RowList(size_t count) : size_(count) { std::iota(rows_, rows_ + count, uint16_t{0}); }
+
+  // The rows below `count` for which is_wanted(row) is 1 and not 0. REQUIRES: count <= kBlockRows.
+  template <typename IsWanted>
+  RowList(size_t count, IsWanted is_wanted) {
+    uint8_t marks[kBlockRows];
+    for (size_t row = 0; row < count; ++row) marks[row] = is_wanted(row);
     size_t size = 0;
     size_t row = 0;
-    for (; row + 8 <= marks.size(); row += 8) {
+    for (; row + 8 <= count; row += 8) {
       const auto eight = Load<uint64_t>(&marks[row]);
       const Rows& marked = kMarked[eight * 0x0102040810204080 >> 56];  // Gathers a bit a byte.
       for (size_t i = 0; i < 8; ++i) rows_[size + i] = marked[i] + row;
       size += eight * 0x0101010101010101 >> 56;  // Adds the bytes.
     }
-    for (; row < marks.size(); size += marks[row++]) rows_[size] = row;
+    for (; row < count; size += marks[row++]) rows_[size] = row;
     size_ = size;
+  }
+
+  // Those of its rows for which is_wanted(row) holds.
+  template <typename IsWanted>
+  RowList Where(IsWanted is_wanted) const {
+    RowList kept(size_, [&](size_t i) { return is_wanted(rows_[i]); });
+    for (size_t i = 0; i < kept.size_; ++i) kept.rows_[i] = rows_[kept.rows_[i]];
+    return kept;
   }
 
   size_t size() const { return size_; }

@@ -16,24 +16,22 @@ constexpr size_t kTrialRows = 8;
 }  // namespace
 
 StringSearch::StringSearch(std::vector<std::string> sorted)
-    : sorted_(std::move(sorted)),
-      heads_(sorted_.front(), sorted_.back()),
-      runs_{{Heads::kNoHead, 0}},
-      inner_heads_(1) {
+    : sorted_(std::move(sorted)), heads_(sorted_.front(), sorted_.back()), inner_heads_(1) {
   if (sorted_.size() <= StringTable::kMaxStrings) table_.emplace(sorted_);
 
   std::vector<uint64_t> distinct_heads;
   for (uint32_t begin = 0, end = 1; begin < sorted_.size(); begin = end++) {
     const uint64_t head = distinct_heads.emplace_back(heads_.Of(sorted_[begin]));
     while (end < sorted_.size() && heads_.Of(sorted_[end]) == head) ++end;
-    runs_.push_back({Heads::IsCut(head) ? head : Heads::kNoHead, end});
+    run_ends_.push_back(end);
+    open_heads_.push_back(Heads::IsCut(head) ? head : Heads::kNoHead);
     inner_heads_.push_back(end - begin > 1 ? Heads(sorted_[begin], sorted_[end - 1]) : Heads());
   }
   head_search_ = WordSearch(distinct_heads);
 
-  run_bits_ = (std::bit_width(runs_.size()) + 7) / 8 * 8;  // Whole bytes suit an Alphabet.
-  for (uint32_t run = 1; run < runs_.size(); ++run) {
-    for (uint32_t i = runs_[run - 1].end; i < runs_[run].end; ++i) {
+  run_bits_ = (std::bit_width(run_ends_.size()) + 7) / 8 * 8;  // Whole bytes suit an Alphabet.
+  for (uint32_t run = 1; run < run_ends_.size(); ++run) {
+    for (uint32_t i = run_ends_[run - 1]; i < run_ends_[run]; ++i) {
       inner_words_.push_back(InnerWord(run, sorted_[i]));
     }
   }
@@ -59,25 +57,21 @@ void StringSearch::UpperBounds(std::span<const std::string_view> values, uint32_
 
 void StringSearch::SearchHeads(std::span<const std::string_view> values, uint32_t* out) const {
   uint64_t words[kBlockRows];
-  uint32_t found[kBlockRows];
   Vectorized([this, values, words = &words[0]] { heads_.OfEach(values, words); });
-  head_search_.UpperBounds({words, values.size()}, found);
-  uint8_t open[kBlockRows];
-  const Run* const runs = runs_.data();
-  for (size_t row = 0; row < values.size(); ++row) {
-    const Run run = runs[found[row]];
-    out[row] = run.end;
-    open[row] = run.open_head == words[row];
+  const RowList tied = head_search_.UpperBounds({words, values.size()}, out).Where([&](size_t row) {
+    return open_heads_[out[row]] == words[row];
+  });
+  for (size_t i = 0; i < tied.size(); ++i) words[i] = InnerWord(out[tied[i]], values[tied[i]]);
+  if (run_ends_.size() <= sorted_.size()) {  // Else each run is one string.
+    for (uint32_t& run : std::span(out, values.size())) run = run_ends_[run];
   }
 
-  const RowList tied({open, values.size()});
-  for (size_t i = 0; i < tied.size(); ++i) words[i] = InnerWord(found[tied[i]], values[tied[i]]);
-  inner_search_.UpperBounds({words, tied.size()}, found);
-  for (size_t i = 0; i < tied.size(); ++i) {
-    const uint32_t end = found[i];
-    const bool ties = end > 0 && inner_words_[end - 1] == words[i];
-    out[tied[i]] = ties ? BreakTie(values[tied[i]], end) : end;
+  uint32_t bounds[kBlockRows];
+  for (const size_t i : inner_search_.UpperBounds({words, tied.size()}, bounds)) {
+    if (bounds[i] > 0 && inner_words_[bounds[i] - 1] == words[i])
+      bounds[i] = BreakTie(values[tied[i]], bounds[i]);
   }
+  for (size_t i = 0; i < tied.size(); ++i) out[tied[i]] = bounds[i];
 }
 
 // The bound of a value whose inner word is that of the strings just before `end`.
@@ -86,7 +80,8 @@ uint32_t StringSearch::BreakTie(std::string_view value, uint32_t end) const {
   size_t reach = 1;  // Gallop back, since most ties are with few strings.
   while (reach < end && inner_words_[end - 1 - reach] == inner_words_[end - 1]) reach *= 2;
   const auto last = sorted_.begin() + end - 1;
-  return std::upper_bound(last - std::min<size_t>(reach - 1, end - 1), last, value) - sorted_.begin();
+  return std::upper_bound(last - std::min<size_t>(reach - 1, end - 1), last, value) -
+         sorted_.begin();
 }
 
 }  // namespace lakecurve::internal

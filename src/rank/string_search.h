@@ -35,11 +35,6 @@ class StringSearch {
   const std::string& operator[](size_t i) const { return sorted_[i]; }
 
  private:
-  struct Run {
-    uint64_t open_head;  // Its head if that is cut, and otherwise no string's head.
-    uint32_t end;
-  };
-
   uint64_t InnerWord(uint32_t run, std::string_view text) const;
   void SearchHeads(std::span<const std::string_view> values, uint32_t* out) const;
   uint32_t BreakTie(std::string_view value, uint32_t end) const;
@@ -49,7 +44,9 @@ class StringSearch {
 
   Heads heads_;
   WordSearch head_search_;
-  std::vector<Run> runs_;  // After an empty one.
+  // By run, after an empty one. An open head is one that is cut; the others are kNoHead.
+  std::vector<uint32_t> run_ends_ = {0};
+  std::vector<uint64_t> open_heads_ = {Heads::kNoHead};
 
   int run_bits_ = 0;
   std::vector<Heads> inner_heads_;     // By run.

@@ -43,21 +43,21 @@ StringTable::StringTable(std::span<const std::string> strings)
 RowList StringTable::Find(std::span<const std::string> strings,
                           std::span<const std::string_view> values, uint32_t* out) const {
   uint8_t missed[kBlockRows];
-  Vectorized([=, shift = shift_, slots = slots_.data(), sketches = sketches_.data(), missed = &missed[0]] {
-    for (size_t row = 0; row < values.size(); ++row) {
-      const Sketch sketch = Sketch::Of(values[row]);
-      const uint32_t number = slots[sketch.Hash() >> shift];
-      const Sketch& known = sketches[number];
-      uint64_t difference = sketch.size ^ known.size;
-      for (size_t w = 0; w < 3; ++w) difference |= sketch.words[w] ^ known.words[w];
-      out[row] = number + 1;
-      missed[row] = difference != 0;
-    }
-  });
+  Vectorized(
+      [=, shift = shift_, slots = slots_.data(), known = sketches_.data(), missed = &missed[0]] {
+        for (size_t row = 0; row < values.size(); ++row) {
+          const Sketch sketch = Sketch::Of(values[row]);
+          const uint32_t number = slots[sketch.Hash() >> shift];
+          uint64_t difference = sketch.size ^ known[number].size;
+          for (size_t w = 0; w < 3; ++w) difference |= sketch.words[w] ^ known[number].words[w];
+          out[row] = number + 1;
+          missed[row] = difference != 0;
+        }
+      });
   for (size_t row = 0; has_long_string_ && row < values.size(); ++row) {
     if (missed[row] == 0) missed[row] = !SameBytes(values[row], strings[out[row] - 1].data());
   }
-  return RowList({missed, values.size()});
+  return RowList(values.size(), [&](size_t row) { return missed[row]; });
 }
 
 }  // namespace lakecurve::internal

@@ -20,12 +20,13 @@ class WordSearch {
   // REQUIRES: `sorted` ascends, though words may repeat.
   explicit WordSearch(std::span<const uint64_t> sorted, WordKind kind = WordKind::kIntegers);
 
-  // For each value, how many words are at or below it. REQUIRES: at most kBlockRows values.
-  void UpperBounds(std::span<const uint64_t> values, uint32_t* out) const;
+  // Writes for each value how many words are at or below it. Returns some rows, among which are
+  // all that equal a word. REQUIRES: at most kBlockRows values.
+  RowList UpperBounds(std::span<const uint64_t> values, uint32_t* out) const;
 
  private:
   std::optional<GuideTable> guide_;
-  std::optional<Alphabet> alphabet_;  // If set, the guide table is of its counts.
+  std::optional<Alphabet> alphabet_;  // If set, its numbers are the guide table's outlines.
   EytzingerTree tree_;
 };
 

@@ -124,8 +124,8 @@ TEST_P(CurveBatch, EqualsTheScalarCurveAtLengthsAroundEveryBlockSize) {
                                            {4, 16}, {5, 12}, {8, 8},  {7, 10}, {3, 64}};
   for (const Curve curve : kCurves) {
     for (const auto& [n, bits] : shapes) {
-      for (const size_t rows :
-           {0, 1, 4, 7, 8, 9, 17, 31, 32, 33, 63, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1100}) {
+      for (const size_t rows : {0,   1,   4,   7,   8,   9,   17,  31,  32,  33,  63,
+                                127, 128, 129, 255, 256, 257, 511, 512, 513, 1100}) {
         ASSERT_NO_FATAL_FAILURE(ExpectScalarKeys<uint32_t>(curve, n, bits, rows));
         ASSERT_NO_FATAL_FAILURE(ExpectScalarKeys<uint64_t>(curve, n, bits, rows));
       }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/cpu.h"
 #include "base/random.h"
 #include "curve/scalar.h"
 #include "gtest/gtest.h"
@@ -95,7 +96,14 @@ TEST(Hilbert, TakesUnitStepsAcrossCellBordersOfEveryShape) {
   }
 }
 
-TEST(Curves, DecodeUndoesEncodeAtEveryShape) {
+// The targets differ in whether they use pdep.
+class CurvePoints : public testing::TestWithParam<internal::CpuTarget> {
+  internal::ScopedCpuTarget scope_{GetParam()};
+};
+
+INSTANTIATE_TEST_SUITE_P(Targets, CurvePoints, testing::ValuesIn(internal::SupportedCpuTargets()));
+
+TEST_P(CurvePoints, DecodeUndoesEncodeAtEveryShape) {
   internal::Random random(2);
   for (const Curve curve : kCurves) {
     for (size_t n = 1; n <= kMaxCurveColumns; ++n) {
@@ -118,7 +126,7 @@ TEST(Curves, DecodeUndoesEncodeAtEveryShape) {
   }
 }
 
-TEST(Curves, TwoDimensionalCallsEqualTheGeneralOnes) {
+TEST_P(CurvePoints, TwoDimensionalCallsEqualTheGeneralOnes) {
   internal::Random random(3);
   for (int trial = 0; trial < 6400; ++trial) {
     const int bits = 1 + trial % 32;

@@ -1,1 +1,1 @@
-lakecurve_add_test(encode SOURCES row_encoder_test.cc)
+lakecurve_add_test(encode SOURCES paths_test.cc row_encoder_test.cc)

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/cpu.h"
 #include "gmock/gmock.h"
 #include "key/every_order.h"
 #include "lakecurve/curve/curve.h"
@@ -58,6 +59,29 @@ TEST(RangeScale, SpreadsLinearlyAndClamps) {
   const Key key = Must(Key::Fit(OneAxis(Scale::kRange, 8), Views{ColumnView::Of(sample)}));
   EXPECT_THAT(Must(Compute(key, {ColumnView::Of(values)})),
               ElementsAre(0, 0, 64, 128, 255, 255, 255));
+}
+
+// Up to 32 bits it takes a vector path, and beyond them the plain formula.
+TEST(RangeScale, NarrowCoordinatesAreTheTopsOfWideOnes) {
+  internal::Random random(1);
+  std::vector<uint64_t> words(600);
+  for (uint64_t& word : words) word = random.Next() >> random.Below(64);
+  std::vector<Column> columns;
+  for (const Type type : test::EveryType()) columns.push_back(test::Draw(type, 60, random).column);
+  for (const Type type : {Type::kUint64, Type::kInt64, Type::kFloat64, Type::kFloat32}) {
+    columns.push_back(Column::CopyOf(ColumnView::Fixed(type, words.data(), words.size())));
+  }
+  for (const ColumnView& column : ViewsOf(columns)) {
+    const Views sample = {column.Slice(0, 5)};
+    Keys expected = Must(Compute(Must(Key::Fit(OneAxis(Scale::kRange, 64), sample)), {column}));
+    for (uint64_t& key : expected) key = std::max<uint64_t>(key >> 32, key > 0 ? 1 : 0);
+    for (const internal::CpuTarget target : internal::SupportedCpuTargets()) {
+      const internal::ScopedCpuTarget scope(target);
+      EXPECT_EQ(Must(Compute(Must(Key::Fit(OneAxis(Scale::kRange, 32), sample)), {column})),
+                expected)
+          << column.type().ToString();
+    }
+  }
 }
 
 TEST(Scales, NeverReverseTwoValues) {

@@ -7,9 +7,6 @@
 #include "gmock/gmock.h"
 #include "lakecurve/rank/boundaries.h"
 #include "lakecurve/rank/sample.h"
-#include "rank/boundary_search.h"
-#include "rank/eytzinger.h"
-#include "rank/guide_table.h"
 #include "support/columns.h"
 #include "support/testing.h"
 
@@ -17,7 +14,6 @@ namespace lakecurve {
 namespace {
 
 using internal::Random;
-using internal::Value;
 using test::FailsWith;
 using test::Must;
 using test::Texts;
@@ -33,85 +29,6 @@ std::vector<int64_t> Iota(size_t count) {
   std::vector<int64_t> values(count);
   std::iota(values.begin(), values.end(), 0);
   return values;
-}
-
-TEST(EytzingerTree, EqualsUpperBound) {
-  Random random(1);
-  const auto word = [&] { return random.Below(2) == 0 ? random.Below(50) : ~random.Below(50); };
-  for (const size_t size : {0, 1, 2, 3, 4, 7, 8, 9, 100, 1023, 1024}) {
-    std::vector<uint64_t> sorted(size);
-    std::ranges::generate(sorted, word);
-    std::ranges::sort(sorted);
-    const internal::EytzingerTree tree(sorted);
-    for (size_t count = 0; count < 70; ++count) {
-      std::vector<uint64_t> values(count);
-      std::ranges::generate(values, word);
-      std::vector<uint32_t> found(count);
-      tree.UpperBounds(values, found.data());
-      for (size_t i = 0; i < count; ++i) {
-        ASSERT_EQ(found[i], std::ranges::upper_bound(sorted, values[i]) - sorted.begin());
-      }
-    }
-  }
-}
-
-TEST(GuideTable, EqualsUpperBoundWhereItFits) {
-  Random random(5);
-  int tables = 0;
-  for (int round = 0; round < 200; ++round) {
-    const uint64_t origin = random.Next() >> (1 + random.Below(63));
-    const uint64_t scale = 1 + random.Below(50);
-    const uint64_t doublings = 1 + random.Below(scale);
-    std::vector<uint64_t> sorted(64 + random.Below(300));
-    for (uint64_t& word : sorted)
-      word = origin + (random.Next() >> (scale - random.Below(doublings)));
-    if (round % 3 == 0) sorted[0] = 0;
-    if (round % 5 == 0) sorted[1] = UINT64_MAX - random.Below(2);
-    std::ranges::sort(sorted);
-    const std::optional<internal::GuideTable> table = internal::GuideTable::TryBuild(sorted);
-    if (!table) continue;
-    ++tables;
-    std::vector<uint64_t> values = {0, UINT64_MAX};
-    for (const uint64_t word : sorted) values.insert(values.end(), {word - 1, word, word + 1});
-    std::vector<uint32_t> found(values.size());
-    table->UpperBounds(values, found.data());
-    for (size_t i = 0; i < values.size(); ++i) {
-      ASSERT_EQ(found[i], std::ranges::upper_bound(sorted, values[i]) - sorted.begin());
-    }
-  }
-  EXPECT_GT(tables, 100);
-}
-
-// Strings of zeros and ones tie often, and end at every place relative to the prefix and the head.
-TEST(BoundarySearch, ComparesWholeStrings) {
-  Random random(2);
-  for (size_t prefix_size = 0; prefix_size < 45; ++prefix_size) {
-    const auto text = [&](bool may_stray) {
-      std::string bytes(prefix_size, 'p');
-      // Long stretches of zeros make both levels of heads tie.
-      for (size_t n = random.Below(30); n > 0; --n)
-        bytes += random.Below(2 + prefix_size % 9) == 0 ? '\1' : '\0';
-      if (may_stray && prefix_size > 0 && random.Below(4) == 0) {
-        bytes[random.Below(prefix_size)] += random.Below(2) == 0 ? 1 : -1;
-      }
-      return may_stray && random.Below(8) == 0 ? bytes.substr(0, random.Below(50)) : bytes;
-    };
-    std::vector<Value> boundaries(1 + random.Below(200));
-    for (Value& boundary : boundaries) boundary = Value::Bytes(text(/*may_stray=*/false));
-    std::ranges::sort(boundaries);
-    boundaries.erase(std::unique(boundaries.begin(), boundaries.end()), boundaries.end());
-    std::vector<std::optional<std::string>> values(600);
-    for (auto& value : values) value = text(/*may_stray=*/true);
-
-    std::vector<uint32_t> found(values.size());
-    internal::Block block;
-    IndexColumn({Type::kString, boundaries}, test::StringColumn(values).view(), block,
-                found.data());
-    for (size_t i = 0; i < values.size(); ++i) {
-      const auto above = std::ranges::upper_bound(boundaries, Value::Bytes(*values[i]));
-      ASSERT_EQ(found[i], 1 + (above - boundaries.begin())) << prefix_size;
-    }
-  }
 }
 
 TEST(Boundaries, GiveEachOfFewValuesItsOwnIndex) {

@@ -54,7 +54,7 @@ class LAKECURVE_EXPORT Column {
   Type type_;
   size_t size_ = 0;
   std::pmr::vector<Word> bytes_;
-  std::pmr::vector<Word> offsets_;  // Strings and binaries only.
+  std::pmr::vector<Word> offsets_;     // Strings and binaries only.
   std::pmr::vector<uint8_t> is_null_;  // Empty until the first null.
 };
 

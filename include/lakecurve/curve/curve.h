@@ -38,7 +38,8 @@ constexpr size_t CurveKeyBytes(size_t column_count, int bits) {
 
 namespace internal {
 constexpr bool IsWordShape(size_t column_count, int bits) {
-  return column_count >= 1 && column_count <= kMaxCurveColumns && bits >= 1 && column_count * bits <= 64;
+  return column_count >= 1 && column_count <= kMaxCurveColumns && bits >= 1 &&
+         column_count * bits <= 64;
 }
 LAKECURVE_EXPORT absl::Status RefusePoint(std::span<const uint64_t> point, int bits);
 LAKECURVE_EXPORT uint64_t ZOrderToHilbert(uint64_t key, size_t column_count, int bits);
@@ -71,7 +72,8 @@ inline Point2D DecodeZOrder2D(uint64_t key, int bits = 32) {
 }
 
 // The key of `point`. Fails if a coordinate needs more than `bits` bits, or the key more than 64.
-inline absl::StatusOr<uint64_t> EncodePoint(Curve curve, std::span<const uint64_t> point, int bits) {
+inline absl::StatusOr<uint64_t> EncodePoint(Curve curve, std::span<const uint64_t> point,
+                                            int bits) {
   uint64_t seen = 0;
   for (const uint64_t coordinate : point) seen |= coordinate;
   if (!internal::IsWordShape(point.size(), bits) || seen > internal::MaxOfBits(bits)) [[unlikely]] {
