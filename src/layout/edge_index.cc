@@ -66,31 +66,27 @@ Edge Edge::Before(const SortedRows& rows, size_t position, std::span<const uint6
 }
 
 EdgeIndex::EdgeIndex(Key key, std::vector<Edge> edges)
-    : ranges_by_index_{0, 0},
-      heads_{0},
-      first_tied_{kNoTail},
-      key_(std::move(key)),
-      edges_(std::move(edges)) {
+    : heads_{0}, first_tied_{kNoTail}, key_(std::move(key)), edges_(std::move(edges)) {
   std::vector<Value> distinct;
+  std::vector<uint32_t> passed = {0, 0};  // The edges up to each boundary index of those heads.
   for (uint32_t i = 0; i < edges_.size(); ++i) {
     const Edge& edge = edges_[i];
     if (i == 0 || heads_.back() != edge.head) {
       distinct.push_back(Value::Ordinal(edge.head));
-      ranges_by_index_.emplace_back();
+      passed.emplace_back();
     }
-    ranges_by_index_.back() = i + 1;
+    passed.back() = i + 1;
     const bool continues_ties = first_tied_.back() != kNoTail && heads_.back() == edge.head;
     first_tied_.push_back(edge.tail.empty() ? kNoTail : continues_ties ? first_tied_.back() : i);
     heads_.push_back(edge.head);
   }
-  distinct_heads_ = BoundarySearch(Type::kUint64, distinct);
+  distinct_heads_ = BoundarySearch(Type::kUint64, distinct, std::move(passed));
 }
 
 // Passes every edge whose head is at or below the row's.
 void EdgeIndex::SearchHeads(std::span<const uint64_t> heads, std::span<uint32_t> ranges) const {
   Block block;
   IndexColumn(distinct_heads_, ColumnView::Of(heads), block, ranges.data());
-  for (uint32_t& range : ranges) range = ranges_by_index_[range];
 }
 
 // Moves back the rows that share their head with edges that have tails, a part of the tail at a

@@ -62,8 +62,7 @@ class EdgeIndex {
   void SearchHeads(std::span<const uint64_t> heads, std::span<uint32_t> ranges) const;
   void SearchTails(std::span<const uint64_t> heads, Batch tail, std::span<uint32_t> ranges) const;
 
-  BoundarySearch distinct_heads_;
-  std::vector<uint32_t> ranges_by_index_;  // The edges up to each boundary index of those.
+  BoundarySearch distinct_heads_;  // Its labels are ranges.
 
   // Both have an entry for each range, that of the edge before it. Range 0 has a head of 0.
   std::vector<uint64_t> heads_;
