@@ -20,8 +20,8 @@ namespace {
 
 using internal::Random;
 
-// Calls walk the whole table, so that no branch is learnt.
-constexpr size_t kTableRows = 1 << 18;
+constexpr size_t kTableRows = 1 << 20;
+constexpr size_t kWalkedRows = 1 << 18;  // Too many for branches to be learnt, but in the cache.
 constexpr size_t kBatchRows = 2048;
 constexpr size_t kBoundaries = 16'383;  // What a key of two columns keeps.
 
@@ -59,7 +59,7 @@ Case KeyCase(A first, B second, size_t rows = kBatchRows) {
     size_t at = 0;
   };
   const auto state = std::make_shared<State>(State{Scratch(), std::vector<uint64_t>(rows)});
-  const auto next = [=] { return state->at = (state->at + rows) % kTableRows; };
+  const auto next = [=] { return state->at = (state->at + rows) % kWalkedRows; };
   const auto baseline = [&](const char* name, auto x, auto y) {
     return Contender{name, OnSameTarget([=] {
                        uint64_t* const keys = state->keys.data();

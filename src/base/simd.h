@@ -42,7 +42,8 @@
 #endif
 #if defined(__aarch64__)
 #define LAKECURVE_VECTOR_TARGET 1
-#define LAKECURVE_KERNEL_FOR(target, ...) (static_cast<void>(target), &HWY_NAMESPACE::__VA_ARGS__)
+#define LAKECURVE_KERNEL_FOR(target, ...) \
+  ((target) == CpuTarget::kNeon ? &HWY_NAMESPACE::__VA_ARGS__ : nullptr)
 #else
 #define LAKECURVE_VECTOR_TARGET 0
 #define LAKECURVE_KERNEL_FOR(target, ...) (static_cast<void>(target), nullptr)

@@ -33,7 +33,7 @@ constexpr auto kNullBytes = [] {
 template <size_t kSize = 1, typename Use>
 auto WithSize(size_t size, Use use) {
   if (size == kSize) return use(std::integral_constant<size_t, kSize>());
-  if constexpr (kSize < Block::kMaxFixedBytes) {
+  if constexpr (kSize < 16) {
     return WithSize<2 * kSize>(size, use);
   } else {
     return use(size);
@@ -60,43 +60,45 @@ void Block::Read(const ColumnView& rows) {
 
 void Block::ReadRaw(const ColumnView& rows) { ReadSlices(Locate(ColumnAccess::storage(rows))); }
 
-const char* Block::ReadFixed(const ColumnView& rows) {
+const char* Block::ReadFixed(const ColumnView& rows, char* room) {
   const ColumnStorage& storage = Locate(ColumnAccess::storage(rows));
   const size_t width = rows.type().byte_width();
   const char* const values = static_cast<const char*>(storage.values);
   if (storage.kind == ColumnStorage::kAllNull) {
-    std::memset(fixed_, 0, size_ * width);
+    std::fill_n(room, size_ * width, 0);
   } else if (storage.kind == ColumnStorage::kBits) {
-    for (size_t i = 0; i < size_; ++i)
-      fixed_[i] = BitAt(values, dense_ ? storage.offset + i : slots_[i]);
+    for (size_t i = 0; i < size_; ++i) {
+      room[i] = BitAt(values, dense_ ? storage.offset + i : slots_[i]) ? 1 : 0;
+    }
   } else if (std::cmp_not_equal(storage.value_bytes, width)) {
-    ResizeDecimals(storage, width);
+    ResizeDecimals(storage, width, room);
   } else if (dense_) {
     return values + storage.offset * width;
   } else {
-    WithSize(width, [&, size = size_](auto bytes) {
-      for (size_t i = 0; i < size; ++i)
-        std::memcpy(fixed_ + i * bytes, values + slots_[i] * bytes, bytes);
+    WithSize(width, [=, this, size = size_](auto bytes) {
+      for (size_t i = 0; i < size; ++i) {
+        std::memcpy(room + i * bytes, values + slots_[i] * bytes, bytes);
+      }
     });
   }
-  return fixed_;
+  return room;
 }
 
-void Block::ResizeDecimals(const ColumnStorage& storage, size_t width) {
+void Block::ResizeDecimals(const ColumnStorage& storage, size_t width, char* room) {
   if (storage.value_bytes <= 8 || width == 8) {
     ReadIntegers(/*is_signed=*/true, storage);
-    WithSize<8>(width, [&, size = size_](auto bytes) {
+    WithSize<8>(width, [=, this, size = size_](auto bytes) {
       for (size_t i = 0; i < size; ++i) {
         const int64_t value = OrdinalToSigned(ordinals_[i]);
         const int64_t words[] = {value, value >> 63, value >> 63, value >> 63};
-        std::memcpy(fixed_ + i * bytes, words, std::min<size_t>(bytes, sizeof(words)));
+        std::memcpy(room + i * bytes, words, std::min<size_t>(bytes, sizeof(words)));
       }
     });
     return;
   }
   ReadSlices(storage);
   for (size_t i = 0; i < size_; ++i) {
-    if (!is_null(i)) ResizeInteger(bytes_.views[i], width, fixed_ + i * width);
+    if (!is_null(i)) ResizeInteger(bytes_.views[i], width, room + i * width);
   }
 }
 
@@ -116,7 +118,10 @@ const ColumnStorage& Block::Locate(const ColumnStorage& storage) {
     return kNothing;
   }
   if (!dense_) {
-    for (size_t i = 0; i < size_; ++i) slots_[i] = storage.offset + storage.selection[i];
+    Vectorized(
+        [size = size_, first = storage.offset, rows = storage.selection, slots = &slots_[0]] {
+          for (size_t i = 0; i < size; ++i) slots[i] = first + rows[i];
+        });
   }
   MarkNulls(storage);
   if (entries != nullptr) {
@@ -132,12 +137,14 @@ void Block::FollowCodes(const ColumnStorage& codes) {
   const ColumnStorage& entries = *codes.dictionary;
   ReadIntegers(/*is_signed=*/false, codes);
   StartNulls();
-  for (size_t i = 0, size = size_; i < size; ++i) {
-    const bool stray = ordinals_[i] >= entries.size;
-    const size_t entry = stray ? 0 : ordinals_[i];
-    nulls_[i] |= stray ? 1 : 0;
-    slots_[i] = entries.offset + (entries.selection != nullptr ? entries.selection[entry] : entry);
-  }
+  Vectorized(
+      [this, size = size_, count = entries.size, first = entries.offset, rows = entries.selection] {
+        for (size_t i = 0; i < size; ++i) nulls_[i] |= ordinals_[i] >= count ? 1 : 0;
+        for (size_t i = 0; i < size; ++i) {
+          const size_t entry = ordinals_[i] >= count ? 0 : ordinals_[i];
+          slots_[i] = first + (rows != nullptr ? rows[entry] : entry);
+        }
+      });
   dense_ = false;
 }
 
@@ -350,12 +357,12 @@ void Block::ReadSlices(const ColumnStorage& storage) {
 }
 
 void Block::ReadLongDecimals(const ColumnView& rows) {
-  const char* const values = ReadFixed(rows);
+  const char* const values = ReadFixed(rows, decimals_);
   const auto reverse = [&, size = size_]<size_t kWords>(std::array<uint64_t, kWords> words) {
     for (size_t i = 0; i < size; ++i) {
       words = Load<decltype(words)>(values, i);
       words.back() ^= kSignBit;
-      char* const big = fixed_ + i * sizeof(words);
+      char* const big = decimals_ + i * sizeof(words);
       for (size_t w = 0; w < kWords; ++w) StoreBigEndian(words[kWords - 1 - w], 8, big + 8 * w);
       bytes_.views[i] = {big, is_null(i) ? 0 : sizeof(words)};
     }

@@ -69,17 +69,15 @@ class OffsetTexts {
 //   });
 class LAKECURVE_EXPORT Block {
  public:
-  static constexpr size_t kMaxFixedBytes = 32;
-
   // Fills ordinals() if HasOrdinals(rows.type()), else bytes(). REQUIRES: at most kBlockRows rows.
   void Read(const ColumnView& rows);
 
   // Fills bytes() with the values as they lie in memory, for copying. A bool is one byte.
   void ReadRaw(const ColumnView& rows);
 
-  // Returns the values side by side, as ColumnView::Fixed takes them, and in place if they lie so.
-  // A null holds anything. REQUIRES: a fixed width of at most kMaxFixedBytes.
-  const char* ReadFixed(const ColumnView& rows);
+  // Returns the values of a fixed-width type side by side, as ColumnView::Fixed takes them: in
+  // place if they lie so, and otherwise in `room`. A null holds anything.
+  const char* ReadFixed(const ColumnView& rows, char* room);
 
   // Returns use(texts), where texts[i] is row i of a string or binary column. That is an
   // OffsetTexts if the rows lie end to end, and then a null may hold anything; else it is bytes().
@@ -134,7 +132,7 @@ class LAKECURVE_EXPORT Block {
   void SliceByOffsets(const ColumnStorage& storage);
   template <typename Offset>
   bool LocateInPlace(const ColumnStorage& storage);
-  void ResizeDecimals(const ColumnStorage& storage, size_t width);
+  void ResizeDecimals(const ColumnStorage& storage, size_t width, char* room);
   void ReadIntegers(bool is_signed, const ColumnStorage& storage);
   void ReadOrdinals(Type type, const ColumnStorage& storage);
   void ReadSlices(const ColumnStorage& storage);
@@ -148,7 +146,7 @@ class LAKECURVE_EXPORT Block {
   BlockViews bytes_;
   size_t slots_[kBlockRows];
   uint8_t nulls_[kBlockRows];
-  char fixed_[kBlockRows * kMaxFixedBytes];
+  char decimals_[kBlockRows * 32];
 };
 
 // Calls visit(first row, slice) for each run of up to kBlockRows rows.

@@ -15,7 +15,9 @@ using internal::ColumnWriter;
 
 void AppendTexts(const ColumnView& rows, Block& block, Column& column) {
   block.ReadRaw(rows);
-  char* out = ColumnWriter(column).AddTexts(block.bytes(), block.nulls_if_any()).data();
+  ColumnWriter writer(column);
+  char* out = writer.DraftTexts(block.bytes()).data();
+  writer.Commit(rows.size(), block.nulls_if_any());
   for (const std::string_view text : block.bytes()) {
     internal::CopyText(text, out);
     out += text.size();
@@ -23,18 +25,13 @@ void AppendTexts(const ColumnView& rows, Block& block, Column& column) {
 }
 
 void AppendFixed(const ColumnView& rows, Block& block, Column& column) {
-  const size_t width = rows.type().byte_width();
-  if (width > Block::kMaxFixedBytes) {
-    block.ReadRaw(rows);
-    char* out = ColumnWriter(column).AddFixed(rows.size(), block.nulls_if_any()).data();
-    for (const std::string_view value : block.bytes()) {
-      out = std::fill_n(std::ranges::copy(value, out).out, width - value.size(), 0);
-    }
-    return;
+  ColumnWriter writer(column);
+  const std::span<char> out = writer.DraftFixed(rows.size());
+  if (const char* values = block.ReadFixed(rows, out.data()); values != out.data()) {
+    std::copy_n(values, out.size(), out.data());
   }
-  const char* const values = block.ReadFixed(rows);
-  const std::span<char> out = ColumnWriter(column).AddFixed(rows.size(), block.nulls_if_any());
-  std::copy_n(values, out.size(), out.data());
+  writer.Commit(rows.size(), block.nulls_if_any());
+  const size_t width = rows.type().byte_width();
   for (size_t i = 0; block.has_nulls() && i < rows.size(); ++i) {
     if (block.is_null(i)) std::fill_n(out.data() + i * width, width, 0);
   }

@@ -12,7 +12,8 @@
 
 namespace lakecurve::internal {
 
-// In all of these, `nulls` is 1 for a null row and else 0, or is nullptr if there are none.
+// Rows are drafted, filled and then committed. Until then the column is as it was, and another
+// draft replaces them.
 class ColumnWriter {
  public:
   explicit ColumnWriter(Column& column) : column_(column) {}
@@ -20,20 +21,17 @@ class ColumnWriter {
   // Makes room for this many rows in all, whose strings take `text_bytes`.
   void Reserve(size_t row_count, size_t text_bytes = 0);
 
-  // Adds fixed-width rows, and returns the bytes of their values, to be filled.
-  std::span<char> AddFixed(size_t row_count, const uint8_t* nulls);
+  // Returns the bytes of the next fixed-width rows, to be filled.
+  std::span<char> DraftFixed(size_t row_count);
 
-  // Adds strings of the sizes of `texts`, and returns their bytes, to be filled. `spill` more bytes
-  // may be written after them.
-  std::span<char> AddTexts(std::span<const std::string_view> texts, const uint8_t* nulls,
-                           size_t spill = 0);
+  // The same for strings of the sizes of `texts`. `spill` more bytes may be written after them.
+  std::span<char> DraftTexts(std::span<const std::string_view> texts, size_t spill = 0);
 
-  // Keeps only the first strings.
-  void TruncateTexts(size_t row_count);
+  // `nulls` is 1 for a null row and else 0, or is nullptr if there are none.
+  void Commit(size_t row_count, const uint8_t* nulls);
 
  private:
-  std::span<char> Add(size_t row_count, const uint8_t* nulls, size_t begin, size_t end,
-                      size_t spill);
+  std::span<char> Grow(size_t begin, size_t end, size_t spill);
 
   Column& column_;
 };

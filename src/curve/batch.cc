@@ -142,8 +142,8 @@ bool EncodePoints(Curve curve, std::span<const Coordinate* const> columns, int b
       });
     }
     std::span<uint64_t> rest = keys.first(curve == Curve::kHilbert ? keys.size() : 0);
-    for (; rest.size() >= 4; rest = rest.subspan(4))
-      TranslateEach<Direction::kToHilbert>(rest.first<4>(), n, bits);
+    for (; rest.size() >= 2; rest = rest.subspan(2))
+      TranslateEach<Direction::kToHilbert>(rest.first<2>(), n, bits);
     for (uint64_t& key : rest) key = Translate<Direction::kToHilbert>(key, n, bits);
     return seen <= MaxOfBits(bits);
   });

@@ -30,7 +30,7 @@ class HilbertTable {
     int unread_bits = static_cast<int>(kColumns) * bits;
     std::array<uint64_t, kCount> words;
     std::array<uint64_t, kCount> results = {};
-    std::array<uint32_t, kCount> entries = {};
+    std::array<uint64_t, kCount> entries = {};
     for (size_t i = 0; i < kCount; ++i) words[i] = keys[i] << (64 - unread_bits);
 #pragma GCC unroll 8
     for (int step = 0; step < 64 / kStepBits; ++step, unread_bits -= kStepBits) {
@@ -46,7 +46,7 @@ class HilbertTable {
 
  private:
   static constexpr int kStepBits = kColumns == 3 ? 9 : 8;
-  static constexpr uint32_t kStepMask = (1 << kStepBits) - 1;
+  static constexpr uint64_t kStepMask = (1 << kStepBits) - 1;
   static constexpr size_t kStates = kColumns << (kColumns - 1);
 
   static const HilbertTable& Get() {

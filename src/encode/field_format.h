@@ -37,6 +37,12 @@ struct FieldFormat {
   bool is_escaped() const { return type.is_variable_width() && width == 0; }
   size_t min_size() const { return 1 + width + length_bytes; }
 
+  bool is_number() const { return HasOrdinals(type) && type != Type::kNull; }
+  // The bits in which a number's body differs from its two's complement.
+  uint64_t flipped_bits() const {
+    return (HasSignedOrdinals(type) ? uint64_t{1} << (8 * type_bytes - 1) : 0) ^ flip;
+  }
+
   Type type;
   size_t type_bytes;    // Of a fixed-width type.
   size_t width;         // Of a fixed body, without any length.

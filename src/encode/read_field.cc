@@ -92,13 +92,11 @@ void ReadFixedBytes(const FieldFormat& format, const UnreadRows& rows, const uin
   }
 }
 
-// Returns the bytes that it has added.
-std::string_view AppendTexts(const FieldFormat& format, const UnreadRows& rows,
-                             std::span<const std::string_view> texts, const Markers& markers,
-                             Column& column) {
+// Returns the bytes of the draft.
+std::string_view CopyTexts(const FieldFormat& format, const UnreadRows& rows,
+                           std::span<const std::string_view> texts, Column& column) {
   constexpr size_t kSpill = LooseCopier::kMaxSpill;
-  const std::span<char> bytes =
-      ColumnWriter(column).AddTexts(texts, markers.nulls_if_any(), kSpill);
+  const std::span<char> bytes = ColumnWriter(column).DraftTexts(texts, kSpill);
   char* out = bytes.data();
   const int8_t flip = format.flip;
   const LooseCopier copy(rows.buffer, out + bytes.size() + kSpill, bytes.size() / texts.size(),
@@ -122,7 +120,7 @@ BadRow ReadPadded(const FieldFormat& format, const UnreadRows& rows, const Marke
     if (size > format.width + 1) return i;
     texts.views[i] = {body, std::min(size, format.width)};
   }
-  AppendTexts(format, rows, {texts.views, rows.count}, markers, column);
+  CopyTexts(format, rows, {texts.views, rows.count}, column);
   return std::nullopt;
 }
 
@@ -147,10 +145,7 @@ bool TryReadRest(const FieldFormat& format, UnreadRows& rows, const Markers& mar
     texts.views[i] = {body, size};
   }
   if (amiss != 0) return false;
-  const size_t size_before = column.size();
-  if (AppendTexts(format, rows, {texts.views, count}, markers, column).find('\0') !=
-      std::string_view::npos) {
-    ColumnWriter(column).TruncateTexts(size_before);
+  if (CopyTexts(format, rows, {texts.views, count}, column).find('\0') != std::string_view::npos) {
     return false;
   }
   for (size_t i = 0; i < count; ++i) rows.starts[i] += std::exchange(rows.spare[i], 0);
@@ -181,10 +176,10 @@ BadRow ReadEscaped(const FieldFormat& format, UnreadRows& rows, const Markers& m
   }
   const std::span<const std::string_view> views(texts.views, rows.count);
   if (!any_escape) {
-    AppendTexts(format, rows, views, markers, column);
+    CopyTexts(format, rows, views, column);
     return std::nullopt;
   }
-  char* out = ColumnWriter(column).AddTexts(views, markers.nulls_if_any()).data();
+  char* out = ColumnWriter(column).DraftTexts(views).data();
   for (const std::string_view text : views) {
     const char* in = text.data();
     for (size_t left = text.size(); left > 0; --left, in += *in == zero ? 2 : 1) {
@@ -201,10 +196,10 @@ BadRow ReadBodies(const FieldFormat& format, bool takes_the_rest, UnreadRows& ro
     return ReadEscaped(format, rows, markers, column);
   }
   if (format.type.is_variable_width()) return ReadPadded(format, rows, markers, column);
-  char* const out = ColumnWriter(column).AddFixed(rows.count, markers.nulls_if_any()).data();
+  char* const out = ColumnWriter(column).DraftFixed(rows.count).data();
   if (!HasOrdinals(format.type)) {
     ReadFixedBytes(format, rows, markers.is_null(), out);
-  } else if (format.type != Type::kNull) {
+  } else if (format.is_number()) {
     WithBitsOfSize(format.type_bytes, [&]<typename Bits>(Bits) {
       ReadNumbers<Bits>(format, rows, markers.nulls_if_any(), out);
     });
@@ -219,6 +214,7 @@ std::optional<size_t> ReadField(const FieldFormat& format, bool takes_the_rest, 
   Markers markers;
   BadRow bad = markers.Read(format, rows);
   if (!bad) bad = ReadBodies(format, takes_the_rest, rows, markers, column);
+  if (!bad) ColumnWriter(column).Commit(rows.count, markers.nulls_if_any());
   rows.skip += format.min_size();
   return bad;
 }

@@ -22,6 +22,7 @@ using internal::FieldFormat;
 using internal::Invalid;
 using internal::kBlockRows;
 using internal::kSignBit;
+using internal::RowShuffle;
 using internal::UnreadRows;
 using internal::Vectorized;
 
@@ -68,6 +69,7 @@ struct RowEncoder::State {
   std::vector<size_t> escaped;  // The fields whose size varies.
   std::vector<size_t> skips;    // By field: the least size of those before it.
   size_t min_size = 0;          // Of a row.
+  std::optional<RowShuffle> shuffle;
 };
 
 absl::Status RowEncoder::State::CheckBatch(Batch batch, size_t offset_count) const {
@@ -94,6 +96,11 @@ bool RowEncoder::State::EncodeBlock(Batch batch, size_t begin, size_t count,
   const size_t* const ends = starts + 1;
   if (std::max(*starts, ends[count - 1]) > offsets.back()) return false;
   if (escaped.empty() && !AllOfSize(starts, count, min_size)) return false;
+  if (shuffle && count >= RowShuffle::kRowsAtOnce &&
+      internal::ActiveCpuTarget() != internal::CpuTarget::kScalar) {
+    WriteShuffled(*shuffle, fields, batch, begin, count, block, bytes + *starts);
+    return true;
+  }
 
   // The first escaped field goes before all others, so that its copies may spill over them.
   const size_t first = escaped.empty() ? fields.size() : escaped.front();
@@ -156,6 +163,7 @@ absl::StatusOr<RowEncoder> RowEncoder::Create(std::vector<SortField> fields) {
     state->skips.push_back(state->min_size);
     state->min_size += format.min_size();
   }
+  state->shuffle = RowShuffle::For(state->fields);
   return RowEncoder(std::move(state));
 }
 

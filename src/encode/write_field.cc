@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/pieces.h"
 #include "base/vectorized.h"
+#include "column/row_list.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -52,25 +53,31 @@ void WritePadded(std::string_view value, size_t width, int8_t flip, char* out) {
   CopyText(value.substr(0, width), out, flip);
 }
 
+// Returns values whose bodies are their bits XOR format.flipped_bits(). Those that had to change
+// are put in `room`.
 template <typename Bits>
-void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
-  const char* values = block.ReadFixed(rows);
-  Bits ordered[kBlockRows];
+const char* ReadNumbers(const FieldFormat& format, const ColumnView& rows, Block& block,
+                        char* room) {
+  const char* const values = block.ReadFixed(rows, room);
   const auto reorder = [&](auto order) {
-    Vectorized([=, size = block.size(), out = &ordered[0]] {
-      for (size_t i = 0; i < size; ++i) out[i] = order(Load<Bits>(values, i));
+    Vectorized([=, size = block.size()] {
+      for (size_t i = 0; i < size; ++i) Store<Bits>(order(Load<Bits>(values, i)), room, i);
     });
-    values = reinterpret_cast<const char*>(ordered);
+    return room;
   };
   if constexpr (sizeof(Bits) > 1) {
-    if (format.type.is_float()) reorder([](Bits bits) { return OrderedFloat(bits); });
-  } else if (format.type == Type::kBool) {
-    reorder([](Bits bits) { return bits != 0; });
+    return format.type.is_float() ? reorder([](Bits bits) { return OrderedFloat(bits); }) : values;
+  } else {
+    return format.type == Type::kBool ? reorder([](Bits bits) { return bits != 0; }) : values;
   }
+}
 
+template <typename Bits>
+void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
+  alignas(64) char room[kBlockRows * sizeof(Bits)];
+  const char* const values = ReadNumbers<Bits>(format, rows, block, room);
   const int8_t flip = format.flip;
-  const Bits change =
-      (HasSignedOrdinals(format.type) ? kTopBit<Bits> : 0) ^ static_cast<Bits>(flip);
+  const auto change = static_cast<Bits>(format.flipped_bits());
   const auto body = [=](size_t i, int8_t keep) -> Bits {
     return SwapBytes<Bits>(Load<Bits>(values, i) ^ change) & keep;
   };
@@ -108,11 +115,12 @@ void WriteBytes(const FieldFormat& format, const ColumnView& rows, Block& block,
 // the rows are scattered over it. It may say yes for bytes that are in no row.
 template <typename Texts>
 bool MayHoldZero(const Block& block, Texts texts) {
-  constexpr size_t kBytesScannedForOneRow = 128;
+  constexpr size_t kBytesScannedForOneRow = 64;
   const std::string_view buffer = block.buffer();
   if constexpr (std::is_same_v<Texts, std::span<const std::string_view>>) {
-    if (buffer.empty() || buffer.size() > kBytesScannedForOneRow * texts.size())
+    if (buffer.empty() || buffer.size() > kBytesScannedForOneRow * texts.size()) {
       return AnyHoldsZero(texts);
+    }
   }
   return buffer.find('\0') != std::string_view::npos;
 }
@@ -202,6 +210,35 @@ void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block,
                    [&]<typename Bits>(Bits) { WriteNumbers<Bits>(format, rows, block, to); });
   } else {
     WriteBytes(format, rows, block, to);
+  }
+}
+
+void WriteShuffled(const RowShuffle& shuffle, std::span<const FieldFormat> formats, Batch batch,
+                   size_t begin, size_t count, Block& block, char* out) {
+  // Each field has a byte a row of this for its nulls, and then room for its values.
+  alignas(64) char room[RowShuffle::kMaxRowBytes * kBlockRows];
+  const char* numbers[RowShuffle::kMaxRowBytes / 2] = {};
+  uint64_t with_nulls = 0;
+  for (size_t c = 0, skip = 0; c < formats.size(); skip += formats[c++].min_size()) {
+    char* const nulls = room + skip * kBlockRows;
+    numbers[c] = WithBitsOfSize(formats[c].width, [&]<typename Bits>(Bits) {
+      return ReadNumbers<Bits>(formats[c], batch[c].Slice(begin, count), block, nulls + kBlockRows);
+    });
+    if (!block.has_nulls()) continue;
+    std::memcpy(nulls, block.nulls(), count);
+    with_nulls |= uint64_t{1} << c;
+  }
+  shuffle.Write(ActiveCpuTarget(), numbers, count, out);
+  const size_t row_bytes = shuffle.chunks.size();
+  for (size_t c = 0, skip = 0; with_nulls >> c != 0; skip += formats[c++].min_size()) {
+    if ((with_nulls >> c & 1) == 0) continue;
+    WithBitsOfSize(formats[c].width, [&, marker = formats[c].null_marker](auto zero) {
+      for (const size_t row :
+           RowList(count, [&](size_t i) { return room[skip * kBlockRows + i]; })) {
+        out[row * row_bytes + skip] = marker;
+        Store(zero, out + row * row_bytes + skip + 1);
+      }
+    });
   }
 }
 

@@ -4,9 +4,11 @@
 #define LAKECURVE_SRC_ENCODE_WRITE_FIELD_H_
 
 #include <cstddef>
+#include <span>
 
 #include "column/block.h"
 #include "encode/field_format.h"
+#include "encode/row_shuffle.h"
 
 namespace lakecurve::internal {
 
@@ -21,6 +23,11 @@ struct FieldPlaces {
 
 // REQUIRES: !format.is_escaped().
 void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to);
+
+// Writes whole rows, end to end, from row `begin` of the batch.
+// REQUIRES: a vector target is active, and RowShuffle::kRowsAtOnce <= count <= kBlockRows.
+void WriteShuffled(const RowShuffle& shuffle, std::span<const FieldFormat> formats, Batch batch,
+                   size_t begin, size_t count, Block& block, char* out);
 
 // What [start, end) has beyond `size` bytes. Its sign is set if it has less, or if `end` is absurd,
 // so that the OR over many rows says whether all fit, and whether exactly.

@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "column/row_list.h"
 #include "lakecurve/base/export.h"
-#include "rank/row_list.h"
 
 namespace lakecurve::internal {
 

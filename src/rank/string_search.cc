@@ -6,7 +6,7 @@
 
 #include "base/vectorized.h"
 #include "column/block.h"
-#include "rank/row_list.h"
+#include "column/row_list.h"
 
 namespace lakecurve::internal {
 namespace {

@@ -11,14 +11,15 @@
 #include <string_view>
 #include <vector>
 
-#include "rank/row_list.h"
+#include "column/row_list.h"
 
 namespace lakecurve::internal {
 
 // A hash table with one probe. A string that loses its slot to another is simply missed.
 class StringTable {
  public:
-  static constexpr size_t kMaxStrings = 1 << 12;
+  // A column that fills the 16,384 buckets of a two-column key has values that are no boundary.
+  static constexpr size_t kMaxStrings = 16'000;
 
   // REQUIRES: 1 to kMaxStrings strings.
   explicit StringTable(std::span<const std::string> strings);

@@ -1,8 +1,8 @@
 // The rows of a block that need more work. A first pass over all rows marks them, which takes no
 // branch and delays no load; a second visits only these.
 
-#ifndef LAKECURVE_SRC_RANK_ROW_LIST_H_
-#define LAKECURVE_SRC_RANK_ROW_LIST_H_
+#ifndef LAKECURVE_SRC_COLUMN_ROW_LIST_H_
+#define LAKECURVE_SRC_COLUMN_ROW_LIST_H_
 
 #include <array>
 #include <cstddef>
@@ -67,4 +67,4 @@ class RowList {
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_RANK_ROW_LIST_H_
+#endif  // LAKECURVE_SRC_COLUMN_ROW_LIST_H_

@@ -1,0 +1,50 @@
+// Writes short rows of numbers by byte shuffles. Written one by one, such fields straddle the
+// boundaries at which a store is slow; this way every store is 16 bytes of finished rows.
+
+#ifndef LAKECURVE_SRC_ENCODE_ROW_SHUFFLE_H_
+#define LAKECURVE_SRC_ENCODE_ROW_SHUFFLE_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/cpu.h"
+#include "encode/field_format.h"
+
+namespace lakecurve::internal {
+
+// Sixteen rows of n bytes are n *chunks* of 16, and the next sixteen repeat the pattern. Each chunk
+// is a constant, for markers and flipped bits, XOR a shuffle of each field that it touches.
+struct RowShuffle {
+  static constexpr size_t kMaxRowBytes = 64;
+  static constexpr size_t kRowsAtOnce = 64;
+
+  using Bytes = std::array<uint8_t, 16>;
+  struct Step {
+    Bytes
+        order;  // For each byte of the chunk, which to take of the 16 at `first`. 0x80 takes none.
+    uint32_t field;
+    uint32_t value_bytes;
+    uint32_t first;
+  };
+  struct Chunk {
+    Bytes constant;
+    std::vector<Step> steps;
+  };
+
+  // Gives nothing unless the fields are all numbers at their own width, and few enough.
+  static std::optional<RowShuffle> For(std::span<const FieldFormat> fields);
+
+  // Writes every row as if none were null. numbers[c] holds the bits of field c, side by side.
+  // REQUIRES: target != CpuTarget::kScalar, and row_count >= kRowsAtOnce.
+  void Write(CpuTarget target, const char* const* numbers, size_t row_count, char* out) const;
+
+  std::vector<Chunk> chunks;
+};
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_ENCODE_ROW_SHUFFLE_H_
