@@ -101,7 +101,7 @@ class LooseCopier {
 
   // `from` holds all the strings, or is empty if no one buffer does.
   LooseCopier(std::string_view from, const char* out_end, size_t mean_size, int8_t flip)
-      : size_(std::min(kMaxSpill, (mean_size * 5 / 4 / kStep + 1) * kStep)),
+      : size_(std::clamp((mean_size * 5 / 4 / kStep + 1) * kStep, 2 * kStep, kMaxSpill)),
         from_limit_(from.size() < size_ ? 0 : Address(from.data() + from.size()) - size_),
         out_limit_(Address(out_end) - size_),
         flip_(flip) {}
@@ -110,25 +110,23 @@ class LooseCopier {
   // is left in any state.
   template <size_t kZeros>
   [[gnu::always_inline]] bool Try(std::string_view text, char* out) const {
-    if (text.size() + kZeros > size_ || Address(text.data()) > from_limit_ ||
+    if (text.size() > size_ - kZeros || Address(text.data()) > from_limit_ ||
         Address(out) > out_limit_) [[unlikely]] {
       return false;
     }
     const char* const mask = &kMask[kMaxSpill - text.size()];
-    size_t at = 0;
-    do {
-      const auto piece = [&](size_t i) {
-        const auto bytes = Load<WidePiece>(text.data() + at, i);
-        return (kZeros > 0 ? bytes & Load<WidePiece>(mask + at, i) : bytes) ^ flip_;
-      };
-      Store(piece(0), out + at);
-      Store(piece(1), out + at, 1);
-    } while ((at += kStep) < size_);
+    const auto copy = [&](size_t at) {
+      const auto bytes = Load<WidePiece>(text.data() + at);
+      Store((kZeros > 0 ? bytes & Load<WidePiece>(mask + at) : bytes) ^ flip_, out + at);
+    };
+    copy(0);
+    copy(kStep);
+    for (size_t at = 2 * kStep; at < size_; at += kStep) copy(at);
     return true;
   }
 
  private:
-  static constexpr size_t kStep = 2 * sizeof(WidePiece);
+  static constexpr size_t kStep = sizeof(WidePiece);
   static constexpr auto kMask = [] {
     std::array<char, 2 * kMaxSpill> mask{};
     std::fill_n(mask.begin(), kMaxSpill, '\xff');

@@ -20,10 +20,11 @@
 
 namespace lakecurve::internal {
 
+inline constexpr size_t kTerminatorBytes = 2;
+
 struct FieldFormat {
   static constexpr size_t kMaxFixedWidth = 65'534;
   static constexpr char kValueMarker = 1;
-  static constexpr size_t kTerminatorBytes = 2;
 
   explicit FieldFormat(const SortField& field)
       : type(field.type),
@@ -49,6 +50,12 @@ struct FieldFormat {
   size_t length_bytes;  // 0 unless strings are padded.
   char null_marker;
   int8_t flip;
+};
+
+// Row i's field goes at `base + places[i]`.
+struct FieldPlaces {
+  char* base;
+  const size_t* places;
 };
 
 template <typename Bits>

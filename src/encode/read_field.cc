@@ -13,8 +13,6 @@
 namespace lakecurve::internal {
 namespace {
 
-constexpr size_t kTerminatorBytes = FieldFormat::kTerminatorBytes;
-
 using BadRow = std::optional<size_t>;
 
 class Markers {

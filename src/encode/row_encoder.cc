@@ -12,7 +12,8 @@
 #include "column/writer.h"
 #include "encode/field_format.h"
 #include "encode/read_field.h"
-#include "encode/write_field.h"
+#include "encode/write_escaped.h"
+#include "encode/write_fixed.h"
 
 namespace lakecurve {
 namespace {

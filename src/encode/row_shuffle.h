@@ -20,7 +20,7 @@ namespace lakecurve::internal {
 // is a constant, for markers and flipped bits, XOR a shuffle of each field that it touches.
 struct RowShuffle {
   static constexpr size_t kMaxRowBytes = 64;
-  static constexpr size_t kRowsAtOnce = 64;
+  static constexpr size_t kRowsAtOnce = 128;
 
   using Bytes = std::array<uint8_t, 16>;
   struct Step {

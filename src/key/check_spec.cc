@@ -1,10 +1,30 @@
 #include "key/check_spec.h"
 
 #include "base/status.h"
+#include "column/ordinal.h"
 #include "key/model.h"
 #include "rank/histogram.h"
 
 namespace lakecurve::internal {
+
+absl::Status WrongType(const KeyColumn& column, Type found) {
+  return InColumn(column, Invalid("the key is for type ", column.type.ToString(),
+                                  ", but the data is ", found.ToString()));
+}
+
+absl::Status CheckColumns(const KeySpec& spec, Batch batch) {
+  if (batch.size() != spec.columns.size()) {
+    return Invalid("the key has ", spec.columns.size(), " columns, but the batch has ",
+                   batch.size());
+  }
+  for (size_t c = 0; c < batch.size(); ++c) {
+    const Type wanted = spec.columns[c].type;
+    const Type found = batch[c].type();
+    if (found != wanted && found != Type::kNull && !Comparable(found, wanted))
+      return WrongType(spec.columns[c], found);
+  }
+  return absl::OkStatus();
+}
 
 absl::Status InColumn(const KeyColumn& column, const absl::Status& status) {
   if (status.ok()) return status;

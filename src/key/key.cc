@@ -15,7 +15,6 @@ namespace {
 
 using internal::ByteReader;
 using internal::ByteWriter;
-using internal::InColumn;
 using internal::Invalid;
 using internal::kBlockRows;
 using internal::KeyModel;
@@ -74,30 +73,19 @@ absl::StatusOr<KeySpec> ReadSpec(ByteReader& in) {
   return spec;
 }
 
-absl::Status WrongType(const KeyColumn& column, Type found) {
-  return InColumn(column, Invalid("the key is for type ", column.type.ToString(),
-                                  ", but the data is ", found.ToString()));
-}
-
 // A batch that has been checked against a spec, held without allocating. Views are copied only if
 // they must change, since an engine may call with a single row.
 class CheckedBatch {
  public:
   absl::Status Set(const KeySpec& spec, Batch batch) {
-    if (batch.size() != spec.columns.size()) {
-      return Invalid("the key has ", spec.columns.size(), " columns, but the batch has ",
-                     batch.size());
-    }
+    LAKECURVE_RETURN_IF_ERROR(internal::CheckColumns(spec, batch));
     LAKECURVE_ASSIGN_OR_RETURN(row_count_, internal::RowCount(batch));
     columns_ = batch;
     for (size_t c = 0; c < batch.size(); ++c) {
-      const Type wanted = spec.columns[c].type;
-      const Type found = batch[c].type();
-      if (found == wanted || internal::Comparable(found, wanted)) continue;
-      if (found != Type::kNull) return WrongType(spec.columns[c], found);
+      if (batch[c].type() != Type::kNull) continue;
       // Arrow gives a column that holds only nulls a type of its own.
       if (retyped_.empty()) retyped_.assign(batch.begin(), batch.end());
-      retyped_[c] = ColumnView::Nulls(wanted, row_count_);
+      retyped_[c] = ColumnView::Nulls(spec.columns[c].type, row_count_);
       columns_ = retyped_;
     }
     return absl::OkStatus();
@@ -156,7 +144,7 @@ absl::StatusOr<Key> Key::Fit(const KeySpec& spec, Batch sample, std::pmr::memory
     Type& type = full.columns[c].type;
     if (type == Type::kNull) type = sample[c].type();
     if (sample[c].type() != type && sample[c].type() != Type::kNull) {
-      return WrongType(full.columns[c], sample[c].type());
+      return internal::WrongType(full.columns[c], sample[c].type());
     }
   }
   LAKECURVE_RETURN_IF_ERROR(internal::CheckSpec(full));

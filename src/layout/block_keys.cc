@@ -6,7 +6,6 @@
 
 #include "base/bytes.h"
 #include "base/status.h"
-#include "column/ordinal.h"
 #include "key/check_spec.h"
 
 namespace lakecurve::internal {
@@ -14,20 +13,6 @@ namespace {
 
 using Words = std::span<const uint64_t>;
 using Bytes = std::span<const uint8_t>;
-
-absl::Status CheckColumns(const KeySpec& spec, Batch batch) {
-  if (batch.size() != spec.columns.size()) {
-    return Invalid("the key has ", spec.columns.size(), " columns, but the batch has ",
-                   batch.size());
-  }
-  for (size_t c = 0; c < batch.size(); ++c) {
-    const KeyColumn& column = spec.columns[c];
-    if (batch[c].type() == Type::kNull || Comparable(batch[c].type(), column.type)) continue;
-    return InColumn(column, Invalid("the key is for type ", column.type.ToString(),
-                                    ", but the data is ", batch[c].type().ToString()));
-  }
-  return absl::OkStatus();
-}
 
 }  // namespace
 

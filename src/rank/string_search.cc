@@ -68,8 +68,9 @@ void StringSearch::SearchHeads(std::span<const std::string_view> values, uint32_
 
   uint32_t bounds[kBlockRows];
   for (const size_t i : inner_search_.UpperBounds({words, tied.size()}, bounds)) {
-    if (bounds[i] > 0 && inner_words_[bounds[i] - 1] == words[i])
+    if (bounds[i] > 0 && inner_words_[bounds[i] - 1] == words[i]) {
       bounds[i] = BreakTie(values[tied[i]], bounds[i]);
+    }
   }
   for (size_t i = 0; i < tied.size(); ++i) out[tied[i]] = bounds[i];
 }

@@ -1,33 +1,17 @@
-// Encodes one field of a block of rows.
+// Encodes the strings of a block of rows, escaped and terminated.
 
-#ifndef LAKECURVE_SRC_ENCODE_WRITE_FIELD_H_
-#define LAKECURVE_SRC_ENCODE_WRITE_FIELD_H_
+#ifndef LAKECURVE_SRC_ENCODE_WRITE_ESCAPED_H_
+#define LAKECURVE_SRC_ENCODE_WRITE_ESCAPED_H_
 
 #include <cstddef>
-#include <span>
 
 #include "column/block.h"
 #include "encode/field_format.h"
-#include "encode/row_shuffle.h"
 
 namespace lakecurve::internal {
 
 // Adds to each size the bytes that an escaped field takes beyond its marker.
 void AddBodySizes(const ColumnView& rows, Block& block, size_t* sizes);
-
-// Row i's field goes at `base + places[i]`.
-struct FieldPlaces {
-  char* base;
-  const size_t* places;
-};
-
-// REQUIRES: !format.is_escaped().
-void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to);
-
-// Writes whole rows, end to end, from row `begin` of the batch.
-// REQUIRES: a vector target is active, and RowShuffle::kRowsAtOnce <= count <= kBlockRows.
-void WriteShuffled(const RowShuffle& shuffle, std::span<const FieldFormat> formats, Batch batch,
-                   size_t begin, size_t count, Block& block, char* out);
 
 // What [start, end) has beyond `size` bytes. Its sign is set if it has less, or if `end` is absurd,
 // so that the OR over many rows says whether all fit, and whether exactly.
@@ -51,4 +35,4 @@ bool WriteEscaped(const FieldFormat& format, const ColumnView& rows, Block& bloc
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_ENCODE_WRITE_FIELD_H_
+#endif  // LAKECURVE_SRC_ENCODE_WRITE_ESCAPED_H_
