@@ -97,7 +97,7 @@ bool RowEncoder::State::EncodeBlock(Batch batch, size_t begin, size_t count,
   const size_t* const ends = starts + 1;
   if (std::max(*starts, ends[count - 1]) > offsets.back()) return false;
   if (escaped.empty() && !AllOfSize(starts, count, min_size)) return false;
-  if (shuffle && count >= RowShuffle::kRowsAtOnce &&
+  if (shuffle && count >= RowShuffle::kGroupRows &&
       internal::ActiveCpuTarget() != internal::CpuTarget::kScalar) {
     WriteShuffled(*shuffle, fields, batch, begin, count, block, bytes + *starts);
     return true;

@@ -17,30 +17,43 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr size_t kGroupRows = RowShuffle::kGroupRows;
+
+// Several groups share the cost of reading the steps.
+template <size_t kGroups>
+void WriteGroups(std::span<const RowShuffle::Chunk> chunks, const char* const* numbers, size_t row,
+                 char* out) {
+  const hn::FixedTag<uint8_t, kGroupRows> d;
+  const size_t row_bytes = chunks.size();
+  auto* to = reinterpret_cast<uint8_t*>(out + row * row_bytes);
+  for (const RowShuffle::Chunk& chunk : chunks) {
+    hn::Vec<decltype(d)> sums[kGroups];
+    LAKECURVE_UNROLL for (auto& sum : sums) sum = hn::LoadU(d, chunk.constant.data());
+    for (const RowShuffle::Step& step : chunk.steps) {
+      const auto order = hn::LoadU(d, step.order.data());
+      const size_t size = step.value_bytes;
+      const auto* from =
+          reinterpret_cast<const uint8_t*>(numbers[step.field]) + row * size + step.first;
+      LAKECURVE_UNROLL for (size_t g = 0; g < kGroups; ++g) {
+        sums[g] = sums[g] ^
+                  hn::TableLookupBytesOr0(hn::LoadDup128(d, from + g * kGroupRows * size), order);
+      }
+    }
+    LAKECURVE_UNROLL for (size_t g = 0; g < kGroups; ++g)
+        hn::StoreU(sums[g], d, to + g * kGroupRows * row_bytes);
+    to += kGroupRows;
+  }
+}
+
 void WriteChunks(std::span<const RowShuffle::Chunk> chunks, const char* const* numbers,
                  size_t row_count, char* out) {
-  constexpr size_t kGroups = RowShuffle::kRowsAtOnce / 16;
-  const hn::Full128<uint8_t> d;
-  const size_t row_bytes = chunks.size();
-  for (size_t next = 0; next < row_count; next += RowShuffle::kRowsAtOnce) {
-    const size_t row = std::min(next, row_count - RowShuffle::kRowsAtOnce);  // The last overlaps.
-    auto* to = reinterpret_cast<uint8_t*>(out + row * row_bytes);
-    for (const RowShuffle::Chunk& chunk : chunks) {
-      hn::Vec<decltype(d)> sums[kGroups];
-      LAKECURVE_UNROLL for (auto& sum : sums) sum = hn::LoadU(d, chunk.constant.data());
-      for (const RowShuffle::Step& step : chunk.steps) {
-        const auto order = hn::LoadU(d, step.order.data());
-        const size_t size = step.value_bytes;
-        const auto* from =
-            reinterpret_cast<const uint8_t*>(numbers[step.field]) + row * size + step.first;
-        LAKECURVE_UNROLL for (size_t g = 0; g < kGroups; ++g) {
-          sums[g] = sums[g] ^ hn::TableLookupBytesOr0(hn::LoadU(d, from + g * 16 * size), order);
-        }
-      }
-      LAKECURVE_UNROLL for (size_t g = 0; g < kGroups; ++g)
-          hn::StoreU(sums[g], d, to + g * 16 * row_bytes);
-      to += 16;
-    }
+  size_t row = 0;
+  for (; row + 8 * kGroupRows <= row_count; row += 8 * kGroupRows)
+    WriteGroups<8>(chunks, numbers, row, out);
+  for (; row + 2 * kGroupRows <= row_count; row += 2 * kGroupRows)
+    WriteGroups<2>(chunks, numbers, row, out);
+  for (; row < row_count; row += kGroupRows) {  // The last may overlap.
+    WriteGroups<1>(chunks, numbers, std::min(row, row_count - kGroupRows), out);
   }
 }
 
@@ -59,9 +72,11 @@ RowShuffle::Step& StepFor(RowShuffle::Chunk& chunk, uint32_t field, uint32_t siz
   const bool reaches = !chunk.steps.empty() && chunk.steps.back().field == field &&
                        row * size + byte < chunk.steps.back().first + 16;
   if (!reaches) {
-    // It reads nothing past the sixteenth value.
+    // It reads nothing past the group's last value.
     chunk.steps.push_back(
-        {.field = field, .value_bytes = size, .first = std::min(row * size, 16 * size - 16)});
+        {.field = field,
+         .value_bytes = size,
+         .first = std::min<uint32_t>(row * size, RowShuffle::kGroupRows * size - 16)});
     chunk.steps.back().order.fill(0x80);
   }
   return chunk.steps.back();
@@ -80,15 +95,15 @@ std::optional<RowShuffle> RowShuffle::For(std::span<const FieldFormat> fields) {
   RowShuffle shuffle{std::vector<Chunk>(row_bytes)};
   for (size_t c = 0, skip = 0; c < fields.size(); skip += fields[c++].min_size()) {
     const size_t size = fields[c].width;
-    for (size_t row = 0; row < 16; ++row) {
+    for (size_t row = 0; row < kGroupRows; ++row) {
       const size_t marker = row * row_bytes + skip;
-      shuffle.chunks[marker / 16].constant[marker % 16] = FieldFormat::kValueMarker;
+      shuffle.chunks[marker / kGroupRows].constant[marker % kGroupRows] = FieldFormat::kValueMarker;
       for (size_t byte = 0; byte < size; ++byte) {
         const size_t at = marker + size - byte;
-        Chunk& chunk = shuffle.chunks[at / 16];
-        chunk.constant[at % 16] = fields[c].flipped_bits() >> 8 * byte;
+        Chunk& chunk = shuffle.chunks[at / kGroupRows];
+        chunk.constant[at % kGroupRows] = fields[c].flipped_bits() >> 8 * byte;
         Step& step = StepFor(chunk, c, size, row, byte);
-        step.order[at % 16] = row * size + byte - step.first;
+        step.order[at % kGroupRows] = row * size + byte - step.first;
       }
     }
   }

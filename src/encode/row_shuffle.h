@@ -1,5 +1,5 @@
 // Writes short rows of numbers by byte shuffles. Written one by one, such fields straddle the
-// boundaries at which a store is slow; this way every store is 16 bytes of finished rows.
+// boundaries at which a store is slow; this way every store is a vector of finished rows.
 
 #ifndef LAKECURVE_SRC_ENCODE_ROW_SHUFFLE_H_
 #define LAKECURVE_SRC_ENCODE_ROW_SHUFFLE_H_
@@ -16,13 +16,18 @@
 
 namespace lakecurve::internal {
 
-// Sixteen rows of n bytes are n *chunks* of 16, and the next sixteen repeat the pattern. Each chunk
-// is a constant, for markers and flipped bits, XOR a shuffle of each field that it touches.
+// A *group* of kGroupRows rows of n bytes is n *chunks* of kGroupRows bytes, and the next group
+// repeats the pattern. Each chunk is a constant, for markers and flipped bits, XOR some shuffles,
+// each of 16 bytes of one field.
 struct RowShuffle {
   static constexpr size_t kMaxRowBytes = 64;
-  static constexpr size_t kRowsAtOnce = 128;
+#if defined(__x86_64__)
+  static constexpr size_t kGroupRows = 32;
+#else
+  static constexpr size_t kGroupRows = 16;
+#endif
 
-  using Bytes = std::array<uint8_t, 16>;
+  using Bytes = std::array<uint8_t, kGroupRows>;
   struct Step {
     Bytes
         order;  // For each byte of the chunk, which to take of the 16 at `first`. 0x80 takes none.
@@ -39,7 +44,7 @@ struct RowShuffle {
   static std::optional<RowShuffle> For(std::span<const FieldFormat> fields);
 
   // Writes every row as if none were null. numbers[c] holds the bits of field c, side by side.
-  // REQUIRES: target != CpuTarget::kScalar, and row_count >= kRowsAtOnce.
+  // REQUIRES: target != CpuTarget::kScalar, and row_count >= kGroupRows.
   void Write(CpuTarget target, const char* const* numbers, size_t row_count, char* out) const;
 
   std::vector<Chunk> chunks;

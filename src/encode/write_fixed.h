@@ -16,7 +16,7 @@ namespace lakecurve::internal {
 void WriteFixed(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to);
 
 // Writes whole rows, end to end, from row `begin` of the batch.
-// REQUIRES: a vector target is active, and RowShuffle::kRowsAtOnce <= count <= kBlockRows.
+// REQUIRES: a vector target is active, and RowShuffle::kGroupRows <= count <= kBlockRows.
 void WriteShuffled(const RowShuffle& shuffle, std::span<const FieldFormat> formats, Batch batch,
                    size_t begin, size_t count, Block& block, char* out);
 
