@@ -125,8 +125,8 @@ bool IsWordCall(std::span<Coordinate* const> columns, int bits) {
 // benchmarks).
 bool SuitsPoints(CpuTarget target, Curve curve, size_t column_count, size_t row_count) {
   if (target == CpuTarget::kScalar) return true;
-  if (curve == Curve::kZOrder) return row_count * column_count <= (has_fast_pdep ? 256 : 64);
-  return row_count <= (column_count <= 4 ? 40 : 4);
+  if (curve == Curve::kZOrder) return row_count * column_count <= (has_fast_pdep ? 192 : 64);
+  return row_count <= (column_count <= 4 ? 32 : 4);
 }
 
 // Like the kernels, these two say only whether every value fits.

@@ -24,6 +24,12 @@ namespace {
 constexpr size_t kGroupRows = 4 * kLanes;
 constexpr size_t kBlockRows = 8 * kGroupRows;
 
+// Where a group starts. In a short block the last groups overlap, and give the same rows the same
+// results twice. REQUIRES: row_count >= kGroupRows.
+size_t GroupStart(size_t group, size_t row_count) {
+  return std::min(group * kGroupRows, row_count - kGroupRows);
+}
+
 // Planes come in whole bytes of each column, so 16 columns of 4 bits take 128.
 template <typename KeyUnit>
 constexpr size_t kMaxPlanes = kMaxCurveColumns * (sizeof(KeyUnit) == 1 ? kMaxCurveBits : 8);
@@ -51,10 +57,11 @@ HWY_INLINE void PrefetchNextBlock(const T* group) {
 
 // Transposes the low kCount bytes of a block of words. Returns the OR of the words.
 template <int kCount>
-Vector SliceBytes(const uint32_t* values, Planes planes) {
+Vector SliceBytes(const uint32_t* block, size_t row_count, Planes planes) {
   Vector seen = hn::Zero(kWords);
   Vector groups[kCount][8];
-  for (size_t group = 0; group < 8; ++group, values += kGroupRows) {
+  for (size_t group = 0; group < 8; ++group) {
+    const uint32_t* const values = block + GroupStart(group, row_count);
     PrefetchNextBlock(values);
     Vector words[4];
     Vector bytes[4];
@@ -73,37 +80,39 @@ void ClearPlanes(Planes planes, int begin, int end) {
   for (int bit = begin; bit < end; ++bit) *planes.From(bit).first = hn::Zero(kWords);
 }
 
-// Fills the planes of BytesFor(bits) bytes from a whole block. Returns whether the values fit.
-bool SliceBlock(const uint32_t* values, int bits, Planes planes) {
-  if (bits <= 8) return FitsIn(SliceBytes<1>(values, planes), bits);
-  if (bits <= 16) return FitsIn(SliceBytes<2>(values, planes), bits);
-  if (bits <= 24) return FitsIn(SliceBytes<3>(values, planes), bits);
+// Fills the planes of BytesFor(bits) bytes from a block. Returns whether the values fit.
+bool SliceBlock(const uint32_t* values, size_t row_count, int bits, Planes planes) {
+  if (bits <= 8) return FitsIn(SliceBytes<1>(values, row_count, planes), bits);
+  if (bits <= 16) return FitsIn(SliceBytes<2>(values, row_count, planes), bits);
+  if (bits <= 24) return FitsIn(SliceBytes<3>(values, row_count, planes), bits);
   ClearPlanes(planes, 32, 8 * BytesFor(bits));
-  return FitsIn(SliceBytes<4>(values, planes), bits);
+  return FitsIn(SliceBytes<4>(values, row_count, planes), bits);
 }
 
-bool SliceBlock(const uint64_t* values, int bits, Planes planes) {
+bool SliceBlock(const uint64_t* values, size_t row_count, int bits, Planes planes) {
   HWY_ALIGN uint32_t halves[2][kBlockRows];
   Vector seen_high = hn::Zero(kWords);
-  for (size_t group = 0; group < kBlockRows; group += kGroupRows) {
-    PrefetchNextBlock(values + group);
+  for (size_t group = 0; group < 8; ++group) {
+    const size_t start = GroupStart(group, row_count);
+    PrefetchNextBlock(values + start);
     LAKECURVE_UNROLL for (size_t i = 0; i < 4; ++i) {
-      const size_t row = group + i * kLanes;
+      const size_t row = start + i * kLanes;
       Vector low;
       Vector high;
       hn::LoadInterleaved2(kWords, reinterpret_cast<const uint32_t*>(values + row), low, high);
-      hn::Store(low, kWords, halves[0] + row);
-      hn::Store(high, kWords, halves[1] + row);
+      hn::StoreU(low, kWords, halves[0] + row);
+      hn::StoreU(high, kWords, halves[1] + row);
       seen_high = seen_high | high;
     }
   }
-  if (bits <= 32) return FitsIn(seen_high, 0) && SliceBlock(halves[0], bits, planes);
-  return SliceBlock(halves[0], 32, planes) && SliceBlock(halves[1], bits - 32, planes.From(32));
+  if (bits <= 32) return FitsIn(seen_high, 0) && SliceBlock(halves[0], row_count, bits, planes);
+  return SliceBlock(halves[0], row_count, 32, planes) &&
+         SliceBlock(halves[1], row_count, bits - 32, planes.From(32));
 }
 
 // The inverse of SliceBlock, for values of at most 4 * kHalves bytes.
 template <int kHalves, typename T>
-void UnsliceHalves(Planes planes, int bits, T* values) {
+void UnsliceHalves(Planes planes, int bits, size_t row_count, T* block) {
   Vector groups[4 * kHalves][8];
   for (int j = 0; j < 4 * kHalves; ++j) {
     if (j < BytesFor(bits)) {
@@ -112,7 +121,8 @@ void UnsliceHalves(Planes planes, int bits, T* values) {
       LAKECURVE_UNROLL for (Vector& bytes : groups[j]) bytes = hn::Zero(kWords);
     }
   }
-  for (size_t group = 0; group < 8; ++group, values += kGroupRows) {
+  for (size_t group = 0; group < 8; ++group) {
+    T* const values = block + GroupStart(group, row_count);
     PrefetchNextBlock(values);
     Vector words[kHalves][4];
     LAKECURVE_UNROLL for (int half = 0; half < kHalves; ++half) {
@@ -132,27 +142,27 @@ void UnsliceHalves(Planes planes, int bits, T* values) {
 }
 
 template <typename T>
-void UnsliceBlock(Planes planes, int bits, T* values) {
+void UnsliceBlock(Planes planes, int bits, size_t row_count, T* values) {
   if constexpr (sizeof(T) == 8) {
-    if (bits > 32) return UnsliceHalves<2>(planes, bits, values);
+    if (bits > 32) return UnsliceHalves<2>(planes, bits, row_count, values);
   }
-  UnsliceHalves<1>(planes, bits, values);
+  UnsliceHalves<1>(planes, bits, row_count, values);
 }
 
-// These two take up to a block of rows. A short block goes through a padded copy.
+// These two take up to a block of rows. Less than a group goes through a padded copy.
 template <typename T>
 bool Slice(const T* values, size_t row_count, int bits, Planes planes) {
-  if (row_count == kBlockRows) return SliceBlock(values, bits, planes);
-  T padded[kBlockRows];
-  std::fill(std::copy_n(values, row_count, padded), padded + kBlockRows, 0);
-  return SliceBlock(padded, bits, planes);
+  if (row_count >= kGroupRows) return SliceBlock(values, row_count, bits, planes);
+  T padded[kGroupRows] = {};
+  std::copy_n(values, row_count, padded);
+  return SliceBlock(padded, kGroupRows, bits, planes);
 }
 
 template <typename T>
 void Unslice(Planes planes, int bits, size_t row_count, T* values) {
-  if (row_count == kBlockRows) return UnsliceBlock(planes, bits, values);
-  T padded[kBlockRows];
-  UnsliceBlock(planes, bits, padded);
+  if (row_count >= kGroupRows) return UnsliceBlock(planes, bits, row_count, values);
+  T padded[kGroupRows];
+  UnsliceBlock(planes, bits, kGroupRows, padded);
   std::copy_n(padded, row_count, values);
 }
 
@@ -169,7 +179,7 @@ void Unslice(Planes planes, int bits, size_t row_count, uint8_t* keys) {
   HWY_ALIGN uint64_t words[kBlockRows];
   for (int low = (bits - 1) / 64 * 64; low >= 0; bits = low, low -= 64) {
     const size_t size = BytesFor(bits - low);
-    UnsliceBlock(planes.From(low), bits - low, words);
+    UnsliceBlock(planes.From(low), bits - low, std::max(row_count, kGroupRows), words);
     size_t row = 0;
     for (; row < roomy_rows; ++row) {
       StoreBigEndian(words[row] << (64 - 8 * size), 8, keys + row * key_bytes);
@@ -183,7 +193,7 @@ bool Slice(const uint8_t* keys, size_t row_count, int bits, Planes planes) {
   const size_t key_bytes = BytesFor(bits);
   const size_t roomy_rows = row_count - CrampedRows(row_count, key_bytes);
   HWY_ALIGN uint64_t words[kBlockRows];
-  std::fill(words + roomy_rows, words + kBlockRows, 0);
+  std::fill(words + roomy_rows, words + std::max(row_count, kGroupRows), 0);
   for (int low = (bits - 1) / 64 * 64; low >= 0; bits = low, low -= 64) {
     const size_t size = BytesFor(bits - low);
     size_t row = 0;
@@ -193,7 +203,8 @@ bool Slice(const uint8_t* keys, size_t row_count, int bits, Planes planes) {
     for (; row < row_count; ++row) {
       for (size_t i = 0; i < size; ++i) words[row] = words[row] << 8 | keys[row * key_bytes + i];
     }
-    if (!SliceBlock(words, bits - low, planes.From(low))) return false;
+    if (!SliceBlock(words, std::max(row_count, kGroupRows), bits - low, planes.From(low)))
+      return false;
     keys += size;
   }
   return true;

@@ -248,6 +248,7 @@ template <typename Kernel, size_t kColumns>
 bool RunKernel(const uint32_t* const* column_list, int bits, std::span<uint64_t> keys) {
   constexpr size_t kRows = Kernel::kVectors * kLanes;
   if (keys.size() < kRows) {
+    if (Kernel::kVectors < 4) return false;  // Z-order costs less one by one than the padding.
     uint32_t padded[kColumns][kRows] = {};
     const uint32_t* padded_list[kColumns];
     for (size_t i = 0; i < kColumns; ++i) {

@@ -45,15 +45,16 @@ void WriteGroups(std::span<const RowShuffle::Chunk> chunks, const char* const* n
   }
 }
 
-void WriteChunks(std::span<const RowShuffle::Chunk> chunks, const char* const* numbers,
-                 size_t row_count, char* out) {
-  size_t row = 0;
-  for (; row + 8 * kGroupRows <= row_count; row += 8 * kGroupRows)
-    WriteGroups<8>(chunks, numbers, row, out);
-  for (; row + 2 * kGroupRows <= row_count; row += 2 * kGroupRows)
-    WriteGroups<2>(chunks, numbers, row, out);
-  for (; row < row_count; row += kGroupRows) {  // The last may overlap.
-    WriteGroups<1>(chunks, numbers, std::min(row, row_count - kGroupRows), out);
+template <size_t kGroups = 8>
+void WriteFrom(size_t row, std::span<const RowShuffle::Chunk> chunks, const char* const* numbers,
+               size_t row_count, char* out) {
+  for (; row + kGroups * kGroupRows <= row_count; row += kGroups * kGroupRows) {
+    WriteGroups<kGroups>(chunks, numbers, row, out);
+  }
+  if constexpr (kGroups > 1) {
+    WriteFrom<kGroups / 2>(row, chunks, numbers, row_count, out);
+  } else if (row < row_count) {
+    WriteGroups<1>(chunks, numbers, row_count - kGroupRows, out);  // It overlaps the one before.
   }
 }
 
@@ -112,9 +113,9 @@ std::optional<RowShuffle> RowShuffle::For(std::span<const FieldFormat> fields) {
 
 void RowShuffle::Write(CpuTarget target, const char* const* numbers, size_t row_count,
                        char* out) const {
-  void (*kernel)(std::span<const Chunk>, const char* const*, size_t, char*) =
-      LAKECURVE_KERNEL_FOR(target, WriteChunks);
-  kernel(chunks, numbers, row_count, out);
+  void (*kernel)(size_t, std::span<const Chunk>, const char* const*, size_t, char*) =
+      LAKECURVE_KERNEL_FOR(target, WriteFrom<>);
+  kernel(0, chunks, numbers, row_count, out);
 }
 
 }  // namespace lakecurve::internal

@@ -72,7 +72,9 @@ void BoundarySearch::Search(const Block& block, uint32_t* out) const {
   }
   const size_t size = block.size();
   if (labels_.empty()) {
-    for (size_t i = 0; i < size; ++i) ++out[i];
+    Vectorized([=] {
+      for (size_t i = 0; i < size; ++i) ++out[i];
+    });
   } else {
     const uint32_t* const by_bound = &labels_[1];
 #pragma GCC unroll 4

@@ -128,8 +128,9 @@ std::vector<std::string_view> Split(const std::vector<char>& bytes,
 TEST(RowPaths, EqualTheDefinitionOnEveryTarget) {
   Random random(1);
   for (int round = 0; round < 300; ++round) {
-    const size_t row_count =
-        round % 20 == 0 ? 513 + random.Below(200) : 1 + random.Below(40) + round % 3 / 2 * 120;
+    const size_t row_count = round % 20 == 0
+                                 ? 513 + random.Below(200)
+                                 : 1 + random.Below(40) + round % 3 / 2 * random.Below(250);
     const RandomBatch batch(random, row_count);
     const RowEncoder encoder = Must(RowEncoder::Create(batch.fields));
     const std::vector<std::string> defined = batch.Defined();
