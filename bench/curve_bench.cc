@@ -74,7 +74,7 @@ struct OurPoint {
 // Keeps the compiler from vectorising a method.
 template <typename Method>
 struct OneByOne : Method {
-  uint64_t operator()(const auto& point) const {
+  [[gnu::always_inline]] uint64_t operator()(const auto& point) const {
     asm volatile("");
     return Method::operator()(point);
   }

@@ -76,6 +76,7 @@ const char* Block::ReadFixed(const ColumnView& rows, char* room) {
     return values + storage.offset * width;
   } else {
     WithSize(width, [=, this, size = size_](auto bytes) {
+#pragma GCC unroll 4
       for (size_t i = 0; i < size; ++i) {
         std::memcpy(room + i * bytes, values + slots_[i] * bytes, bytes);
       }

@@ -181,6 +181,7 @@ void Unslice(Planes planes, int bits, size_t row_count, uint8_t* keys) {
     const size_t size = BytesFor(bits - low);
     UnsliceBlock(planes.From(low), bits - low, std::max(row_count, kGroupRows), words);
     size_t row = 0;
+#pragma GCC unroll 4
     for (; row < roomy_rows; ++row) {
       StoreBigEndian(words[row] << (64 - 8 * size), 8, keys + row * key_bytes);
     }
