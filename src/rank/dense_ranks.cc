@@ -1,9 +1,12 @@
 #include "rank/dense_ranks.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <functional>
+#include <numeric>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "absl/hash/hash.h"
@@ -44,11 +47,33 @@ Numbered<T> NumberValues(const ColumnView& column, Values values_of, Keep keep,
   return distinct;
 }
 
+// Many ordinals take a radix sort from the lowest digit, and skip the digits that they all share.
+template <typename T>
+void SortByValue(Numbered<T>& items) {
+  constexpr int kDigitBits = 11;
+  constexpr size_t kDigits = 1 << kDigitBits;
+  if constexpr (std::is_same_v<T, uint64_t>) {
+    if (items.size() >= kDigits) {
+      Numbered<T> moved(items.size(), items.get_allocator());
+      for (int shift = 0; shift < 64; shift += kDigitBits) {
+        std::array<uint32_t, kDigits> starts = {};
+        for (const auto& item : items) ++starts[(item.first >> shift) % kDigits];
+        if (starts[(items[0].first >> shift) % kDigits] == items.size()) continue;
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+        for (const auto& item : items) moved[starts[(item.first >> shift) % kDigits]++] = item;
+        items.swap(moved);
+      }
+      return;
+    }
+  }
+  std::sort(items.begin(), items.end(),
+            [](const auto& a, const auto& b) { return a.first < b.first; });
+}
+
 // Replaces the ids in result.ranks by ranks, and fills in the rest.
 template <typename T>
 void RankIds(Numbered<T> distinct, DenseRanks& result) {
-  std::sort(distinct.begin(), distinct.end(),
-            [](const auto& a, const auto& b) { return a.first < b.first; });
+  SortByValue(distinct);
   result.has_null = std::ranges::find(result.ranks, kNullId) != result.ranks.end();
   std::pmr::vector<uint32_t> rank_of_id(distinct.size() + 1, distinct.get_allocator());
   uint32_t rank_count = result.has_null ? 1 : 0;

@@ -65,6 +65,19 @@ TEST(Boundaries, CutSkewedValuesEvenly) {
   for (size_t i = 0; i < values.size(); ++i) ASSERT_EQ(indexes[i], 1 + i / 100);
 }
 
+TEST(Boundaries, RankALargeSampleOfAnyDigits) {
+  Random random(6);
+  for (const int shift : {0, 13, 52}) {
+    std::vector<uint32_t> ranks(3000);
+    std::iota(ranks.begin(), ranks.end(), 1);
+    random.Shuffle(ranks);
+    std::vector<uint64_t> values(ranks.begin(), ranks.end());
+    for (uint64_t& value : values) value = value << shift | random.Below(uint64_t{1} << shift);
+    const ColumnView column = ColumnView::Of(values);
+    EXPECT_EQ(Indexes(Must(Boundaries::FromSample(column, 3000)), column), ranks) << shift;
+  }
+}
+
 TEST(Boundaries, ThinningIsNotFooledByPeriodicData) {
   std::vector<int64_t> values = Iota(1 << 19);
   for (int64_t& value : values) value %= 4;

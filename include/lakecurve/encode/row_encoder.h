@@ -48,7 +48,7 @@ class LAKECURVE_EXPORT RowEncoder {
   absl::Status Measure(Batch batch, std::span<size_t> offsets) const;
 
   // Writes the rows at the offsets that Measure gave for this batch, and fails on any others. Does
-  // not allocate.
+  // not allocate, and uses up to 80 KB of stack.
   absl::Status Encode(Batch batch, std::span<const size_t> offsets, std::span<char> bytes) const;
 
   // The inverse, as a column for each field. Zeros come back positive, NaNs as one NaN, and cut

@@ -32,7 +32,7 @@ class LAKECURVE_EXPORT Boundaries {
       const ColumnView& sample, uint32_t max_boundaries,
       std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
-  // Writes one index a row. Does not allocate, and uses about 64 KB of stack. Fails, leaving
+  // Writes one index a row. Does not allocate, and uses up to 100 KB of stack. Fails, leaving
   // `indexes` untouched, if the lengths differ or the type is not the sample's.
   absl::Status IndexBatch(const ColumnView& values, std::span<uint32_t> indexes) const;
 
