@@ -71,7 +71,7 @@ void Rewrite(const lc::RewriteGroup& group, const lc::DataFile& run, Table& tabl
 void Compact(Table& table) {
   static int run_count = 0;
   const lc::Plan plan =
-      lc::PlanRewrites(table.log, {.key = kKey, .target_file_bytes = kFileRows * kRowBytes})
+      lc::PlanRewrites(table.log, {.target_file_bytes = kFileRows * kRowBytes, .key = kKey})
           .value();
   for (const lc::RewriteGroup& group : plan.groups) {
     Rewrite(group, {.run = std::to_string(++run_count), .clustering = plan.clustering}, table);

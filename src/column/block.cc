@@ -308,9 +308,9 @@ bool Block::LocateInPlace(const ColumnStorage& storage) {
   while (begin < end && is_null(begin)) ++begin;
   while (begin < end && is_null(end - 1)) --end;
   const OffsetTexts<Offset> texts(storage, storage.offset);
-  // The offsets of nulls may be anything.
+  // The offsets of nulls may be anything, even negative.
   const bool ascending = !has_nulls_ || Vectorized([=, size = size_] {
-    Offset falls = 0;
+    Offset falls = texts.offset(size) >> (8 * sizeof(Offset) - 1);
     for (size_t i = 0; i < size; ++i) falls |= texts.offset(i + 1) < texts.offset(i);
     return falls == 0;
   });

@@ -160,7 +160,7 @@ void ForEachBlock(const ColumnView& column, Visit visit) {
 // Copies a little-endian two's-complement integer into `width` bytes, extending its sign.
 void ResizeInteger(std::string_view bytes, size_t width, void* out);
 
-// Some rows of a view that may have a selection already, which ColumnView::Select does not allow.
+// ColumnView::Select without its allocation for a view that has a selection already.
 // Borrows `rows`, and `composed`, of the same length, in which it may build the joint selection.
 LAKECURVE_EXPORT ColumnView Reselect(const ColumnView& column, std::span<const uint32_t> rows,
                                      std::span<uint32_t> composed);

@@ -32,7 +32,7 @@ Quotient FloorDivide(int64_t number, int64_t divisor) {
 
 std::string FormatDate(int64_t days) {
   const absl::CivilDay day = absl::CivilDay(1970, 1, 1) + days;
-  return absl::StrFormat("%04d-%02d-%02d", day.year(), day.month(), day.day());
+  return absl::StrFormat("%.4d-%02d-%02d", day.year(), day.month(), day.day());
 }
 
 std::string FormatClock(Type type, int64_t units) {

@@ -50,17 +50,16 @@ absl::StatusOr<ColumnView> ColumnView::Retyped(Type type) const {
 
 Scalar ColumnView::At(size_t row) const {
   internal::Block block;
-  block.ReadRaw(Slice(row, 1));
+  std::string bytes(type_.byte_width(), '\0');
+  if (type_.is_variable_width()) {
+    block.ReadRaw(Slice(row, 1));
+    bytes = block.bytes()[0];
+  } else {
+    bytes = std::string(block.ReadFixed(Slice(row, 1), bytes.data()), bytes.size());
+  }
   Scalar scalar;
   scalar.type_ = type_;
-  if (block.is_null(0)) return scalar;
-  const std::string_view slot = block.bytes()[0];
-  if (type_.id() == Type::kDecimal) {
-    std::string& bytes = scalar.bytes_.emplace(type_.byte_width(), '\0');
-    internal::ResizeInteger(slot, bytes.size(), bytes.data());
-  } else {
-    scalar.bytes_ = slot;
-  }
+  if (!block.is_null(0)) scalar.bytes_ = std::move(bytes);
   return scalar;
 }
 

@@ -56,8 +56,7 @@ void ReadNumbers(const FieldFormat& format, const UnreadRows& rows, const uint8_
   for (size_t i = 0; i < count; ++i) Store(Load<Bits>(rows.starts[i] + skip), out, i);
 
   const bool is_float = format.type.is_float();
-  const Bits change = (is_float || HasSignedOrdinals(format.type) ? kTopBit<Bits> : 0) ^
-                      static_cast<Bits>(format.flip);
+  const Bits change = format.flipped_bits() ^ (is_float ? kTopBit<Bits> : 0);
   Vectorized([=] {
     for (size_t i = 0; i < count; ++i) {
       const Bits bits = SwapBytes(Load<Bits>(out, i)) ^ change;

@@ -31,13 +31,18 @@ Number ToNumber(double value) {
   return *Number::Parse({text, std::to_chars(text, std::end(text), value).ptr});
 }
 
-// Engines compare an integer or decimal with a double by rounding it to a double, so several of
-// its values may equal one constant. They all lie between the neighbouring doubles.
-void AddReadingAsDouble(const Constant& constant, Type type, std::vector<Reading>& readings) {
+// Engines compare an integer or decimal with a float by rounding it to that float's type, so
+// several of its values may equal one constant. They all lie between the neighbouring doubles or,
+// for a narrower constant, within two of its steps, since DuckDB rounds a decimal twice.
+void AddReadingAsFloat(const Constant& constant, Type type, std::vector<Reading>& readings) {
   double value = 0;
   if (!absl::SimpleAtod(constant.text, &value)) return;
-  const double below = std::nextafter(value, -kInfinity);
-  const double above = std::nextafter(value, kInfinity);
+  const Type own_type = constant.exact ? constant.exact->first : Type::kFloat64;
+  double slack = 0;
+  if (own_type == Type::kFloat32) slack = std::max(std::abs(value), 0x1p-126) * 0x1p-22;
+  if (own_type == Type::kFloat16) slack = std::max(std::abs(value), 0x1p-14) * 0x1p-9;
+  const double below = std::nextafter(value - slack, -kInfinity);
+  const double above = std::nextafter(value + slack, kInfinity);
   if (!std::isfinite(below) || !std::isfinite(above)) return;
   readings.push_back({{ToNumber(below).Locate(type).end, ToNumber(above).Locate(type).begin}});
 }
@@ -53,7 +58,7 @@ Readings ReadExactNumber(const Constant& constant, Type type) {
   const bool is_text_for_decimal =
       constant.kind == Constant::kString && type.id() == Type::kDecimal;
   if (constant.kind == Constant::kDouble || constant.may_be_double || is_text_for_decimal) {
-    AddReadingAsDouble(constant, type, readings);
+    AddReadingAsFloat(constant, type, readings);
   }
   if (constant.kind == Constant::kString) {
     readings.push_back({number->Locate(type, Number::kDown)});

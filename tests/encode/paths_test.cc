@@ -211,6 +211,23 @@ TEST(RowPaths, NameTheRowThatIsMalformed) {
   EXPECT_TRUE(FailsWith(encoder.Decode(rows), "field 1 of the row at index 600 is malformed"));
 }
 
+TEST(RowPaths, NeverFollowANullsNegativeOffset) {
+  const std::string text(100, 'a');
+  const int64_t ends[] = {0, 50, 100, -(int64_t{1} << 40), -(int64_t{1} << 40), -1, -1};
+  const uint8_t validity = 0b11;
+  const ColumnView batch[] = {
+      ColumnView::Offsets(Type::kString, ends, text.data(), 6).WithValidity(&validity),
+      ColumnView::Nulls(Type::kInt64, 6)};
+  const RowEncoder encoder =
+      Must(RowEncoder::Create({{Type::kString}, {.type = Type::kInt64, .fixed_width = 64}}));
+  std::vector<size_t> offsets(7);
+  ASSERT_OK(encoder.Measure(batch, offsets));
+  std::vector<char> bytes(offsets.back());
+  ASSERT_OK(encoder.Encode(batch, offsets, bytes));
+  EXPECT_EQ(test::Texts(Must(encoder.Decode(Split(bytes, offsets)))[0].view()),
+            test::Texts(batch[0]));
+}
+
 TEST(RowPaths, IgnoreTheOffsetsOfNulls) {
   const std::vector<char> text = {'a', '\0', 'c'};
   const uint8_t validity = 0b01001;

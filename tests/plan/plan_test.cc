@@ -131,7 +131,7 @@ TEST(Incremental, LeavesRunsUnderOtherKeysUntilFull) {
 }
 
 TEST(Incremental, KnowsItsRunsByTheKeySpec) {
-  PlanOptions options = {.key = {.columns = {{"x"}, {"y"}}}, .target_file_bytes = kTarget};
+  PlanOptions options = {.target_file_bytes = kTarget, .key = {.columns = {{"x"}, {"y"}}}};
   TableFiles table = {RunOf(2, "1") + RunOf(2, "")};
   const Plan plan = Must(PlanRewrites(table, options));
   EXPECT_EQ(plan.clustering, Must(ClusteringId(options.key)));

@@ -92,12 +92,29 @@ TEST(In, TakesNoValueForAConstantThatIsOutOfRange) {
 TEST(Literal, KeepsTheExactValueOfAFloat32) {
   const float floats[] = {0.1F, 12345678848.0F};
   const double doubles[] = {0.1F, 0.1};
-  const int64_t integers[] = {12345678848, 12345679000};
+  const int64_t integers[] = {12345678848, 12345679000, 12345690000};
+  const int64_t cents[] = {9, 10, 11};
+  const ColumnView decimals = Must(ColumnView::Of(cents, Type::Decimal(10, 2)));
   const auto equals = [&](size_t row) {
     return Predicate::Compare("x", Comparison::kEqual, Literal::At(ColumnView::Of(floats), row));
   };
   EXPECT_EQ(Kept(Summarize(ColumnView::Of(doubles)), equals(0)), "#.");
-  EXPECT_EQ(Kept(Summarize(ColumnView::Of(integers)), equals(1)), "#.");
+  // DuckDB rounds these columns to float32 to compare them.
+  EXPECT_EQ(Kept(Summarize(ColumnView::Of(integers)), equals(1)), "##.");
+  EXPECT_EQ(Kept(Summarize(decimals), equals(0)), ".#.");
+  EXPECT_EQ(Kept(Summarize(decimals), Predicate::In("x", ColumnView::Of(floats))), ".#.");
+  const uint16_t tenth[] = {0x2e66};
+  EXPECT_EQ(
+      Kept(Summarize(decimals), Predicate::In("x", Must(ColumnView::Of(tenth, Type::kFloat16)))),
+      ".#.");
+}
+
+TEST(Literal, MeetsAnotherUnitInAnyYear) {
+  const int32_t days[] = {-858'700, 0};  // The first is in the year -382.
+  const int64_t seconds[] = {days[0] * int64_t{86'400}, 86'400 * 7};
+  const Statistics files =
+      Summarize(Must(ColumnView::Of(seconds, Type::Timestamp(TimeUnit::kSecond, false))));
+  EXPECT_EQ(Kept(files, Predicate::In("x", Must(ColumnView::Of(days, Type::kDate32)))), "#.");
 }
 
 TEST(Predicate, NamesAFieldByteForByte) {

@@ -53,9 +53,7 @@ enum class PlanMode : uint8_t {
 
 struct PlanOptions {
   PlanMode mode = PlanMode::kIncremental;
-  // What the table is to be clustered by. kIncremental leaves runs under other keys alone.
-  KeySpec key;
-  // The text that marks the runs under these keys, if it is not ClusteringId(key): one made from
+  // The text that marks the runs under `key`, if it is not ClusteringId(key): one made from
   // field ids, say, or one that the table format keeps. With it, `key` is not read.
   std::string clustering;
   std::optional<Predicate> partition_filter;
@@ -73,6 +71,9 @@ struct PlanOptions {
   double max_deleted_share = 0.1;
   // Rewrites every file that has a deleted row, in any mode and under any keys.
   bool purge = false;
+
+  // What the table is to be clustered by. kIncremental leaves runs under other keys alone.
+  KeySpec key;
 };
 
 // Files of one partition to be read together and replaced by `file_count` files.
