@@ -26,7 +26,7 @@ constexpr size_t kBatchRows = 2048;
 constexpr size_t kBoundaries = 16'383;  // What a key of two columns keeps.
 
 template <typename Values>
-auto Ranker(std::shared_ptr<const Values> column) {
+auto Ranker(const std::shared_ptr<const Values>& column) {
   std::vector<decltype((*column)[0])> sorted;
   sorted.reserve(kTableRows);
   for (size_t row = 0; row < kTableRows; ++row) sorted.push_back((*column)[row]);
@@ -60,7 +60,7 @@ Case KeyCase(A first, B second, size_t rows = kBatchRows) {
   };
   const auto state = std::make_shared<State>(State{Scratch(), std::vector<uint64_t>(rows)});
   const auto next = [=] { return state->at = (state->at + rows) % kWalkedRows; };
-  const auto baseline = [&](const char* name, auto x, auto y) {
+  const auto baseline = [&](const char* name, const auto& x, const auto& y) {
     return Contender{name, OnSameTarget([=] {
                        uint64_t* const keys = state->keys.data();
                        for (size_t i = 0, at = next(); i < rows; ++i)

@@ -46,7 +46,7 @@ absl::StatusOr<lakecurve_row_encoder> MakeEncoder(std::span<const lakecurve_sort
                       .nulls_last = given[i].nulls_last != 0,
                       .fixed_width = given[i].fixed_width});
   }
-  LAKECURVE_ASSIGN_OR_RETURN(RowEncoder encoder, RowEncoder::Create(std::move(fields)));
+  LAKECURVE_ASSIGN_OR_RETURN(RowEncoder encoder, RowEncoder::Create(fields));
   return lakecurve_row_encoder{std::move(encoder), std::move(names)};
 }
 

@@ -309,12 +309,12 @@ bool Block::LocateInPlace(const ColumnStorage& storage) {
   while (begin < end && is_null(end - 1)) --end;
   const OffsetTexts<Offset> texts(storage, storage.offset);
   // The offsets of nulls may be anything, even negative.
-  const bool ascending = !has_nulls_ || Vectorized([=, size = size_] {
+  const auto ascend = [=, size = size_] {
     Offset falls = texts.offset(size) >> (8 * sizeof(Offset) - 1);
     for (size_t i = 0; i < size; ++i) falls |= texts.offset(i + 1) < texts.offset(i);
     return falls == 0;
-  });
-  if (begin == end || !ascending) return false;
+  };
+  if (begin == end || (has_nulls_ && !Vectorized(ascend))) return false;
   buffer_ = texts.Between(texts.offset(begin), texts.offset(end));
   return true;
 }

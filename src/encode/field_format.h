@@ -74,7 +74,8 @@ template <typename Use>
 auto WithBitsOfSize(size_t size, Use use) {
   if (size == 8) return use(uint64_t());
   if (size == 4) return use(uint32_t());
-  return size == 2 ? use(uint16_t()) : use(uint8_t());
+  if (size == 2) return use(uint16_t());
+  return use(uint8_t());
 }
 
 }  // namespace lakecurve::internal

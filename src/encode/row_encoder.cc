@@ -150,7 +150,7 @@ absl::Status RowEncoder::State::DecodeBlock(std::span<const std::string_view> ro
                  " goes on past its last field");
 }
 
-absl::StatusOr<RowEncoder> RowEncoder::Create(std::vector<SortField> fields) {
+absl::StatusOr<RowEncoder> RowEncoder::Create(const std::vector<SortField>& fields) {
   if (fields.empty()) return Invalid("a row needs at least one field");
   auto state = std::make_shared<State>();
   for (const SortField& field : fields) {

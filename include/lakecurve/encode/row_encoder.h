@@ -41,7 +41,7 @@ struct SortField {
 class LAKECURVE_EXPORT RowEncoder {
  public:
   // Fails unless there is at least one field and all are valid.
-  static absl::StatusOr<RowEncoder> Create(std::vector<SortField> fields);
+  static absl::StatusOr<RowEncoder> Create(const std::vector<SortField>& fields);
 
   // Fills `offsets`, one longer than the batch, with where each row will start and the last end.
   // The batch has a column of each field's type. Does not allocate.
