@@ -291,17 +291,24 @@ bool UndoKernel(std::span<const uint64_t> keys, int bits, uint32_t* const* colum
   uint32_t* columns[kColumns];
   std::copy_n(column_list, kColumns, columns);
   Vector seen = hn::Zero(kWords);
-  for (size_t next = 0; next < keys.size(); next += kLanes) {
-    const size_t row = std::min(next, keys.size() - kLanes);
-    Vector low;
-    Vector high;
-    hn::LoadInterleaved2(kWords, reinterpret_cast<const uint32_t*>(&keys[row]), low, high);
+  // Each step loads the keys of the next, which hides the long chain. The last overlaps.
+  const auto* const words = reinterpret_cast<const uint32_t*>(keys.data());
+  const size_t last = keys.size() - kLanes;
+  Vector low;
+  Vector high;
+  hn::LoadInterleaved2(kWords, words, low, high);
+  for (size_t row = 0;;) {
+    const size_t next = std::min(row + kLanes, last);
+    const Vector halves[] = {low, high};
+    hn::LoadInterleaved2(kWords, words + 2 * next, low, high);
     Vector out[kColumns];
-    ZOrderKernel<kColumns>::Undo(low, high, out);
+    ZOrderKernel<kColumns>::Undo(halves[0], halves[1], out);
     LAKECURVE_UNROLL for (size_t i = 0; i < kColumns; ++i) {
       seen = seen | out[i];
       hn::StoreU(out[i], kWords, columns[i] + row);
     }
+    if (row == last) break;
+    row = next;
   }
   return FitsIn(seen, bits);
 }

@@ -94,14 +94,16 @@ std::string_view CopyTexts(const FieldFormat& format, const UnreadRows& rows,
                            std::span<const std::string_view> texts, Column& column) {
   constexpr size_t kSpill = LooseCopier::kMaxSpill;
   const std::span<char> bytes = ColumnWriter(column).DraftTexts(texts, kSpill);
-  char* out = bytes.data();
   const int8_t flip = format.flip;
-  const LooseCopier copy(rows.buffer, out + bytes.size() + kSpill, bytes.size() / texts.size(),
-                         flip);
-  for (const std::string_view text : texts) {
-    if (!copy.Try<0>(text, out)) CopyText(text, out, flip);
-    out += text.size();
-  }
+  const LooseCopier copy(rows.buffer, bytes.data() + bytes.size() + kSpill,
+                         bytes.size() / texts.size(), flip);
+  Vectorized([=] {
+    char* to = bytes.data();
+    for (const std::string_view text : texts) {
+      if (!copy.Try<0>(text, to)) CopyText(text, to, flip);
+      to += text.size();
+    }
+  });
   return {bytes.data(), bytes.size()};
 }
 
