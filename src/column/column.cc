@@ -17,11 +17,11 @@ void AppendTexts(const ColumnView& rows, Block& block, Column& column) {
   block.ReadRaw(rows);
   ColumnWriter writer(column);
   char* out = writer.DraftTexts(block.bytes()).data();
-  writer.Commit(rows.size(), block.nulls_if_any());
   for (const std::string_view text : block.bytes()) {
     internal::CopyText(text, out);
     out += text.size();
   }
+  writer.Commit(rows.size(), block.nulls_if_any());
 }
 
 void AppendFixed(const ColumnView& rows, Block& block, Column& column) {
@@ -30,11 +30,11 @@ void AppendFixed(const ColumnView& rows, Block& block, Column& column) {
   if (const char* values = block.ReadFixed(rows, out.data()); values != out.data()) {
     std::copy_n(values, out.size(), out.data());
   }
-  writer.Commit(rows.size(), block.nulls_if_any());
   const size_t width = rows.type().byte_width();
   for (size_t i = 0; block.has_nulls() && i < rows.size(); ++i) {
     if (block.is_null(i)) std::fill_n(out.data() + i * width, width, 0);
   }
+  writer.Commit(rows.size(), block.nulls_if_any());
 }
 
 }  // namespace

@@ -105,11 +105,9 @@ struct ZOrderKernel<2> {
 
   // Each swap trades the bit that says which vector a bit is in for one of its place in its byte.
   static HWY_INLINE void Undo(Vector low, Vector high, Vector (&out)[2]) {
-    alignas(16) static constexpr uint8_t kOrder[] = {0, 2, 4, 6, 8, 10, 12, 14,
-                                                     1, 3, 5, 7, 9, 11, 13, 15};
     Vector even;
     Vector odd;
-    Zip<uint16_t>(Shuffle(low, Repeat(kOrder)), Shuffle(high, Repeat(kOrder)), even, odd);
+    Zip<uint16_t>(EvenBytesFirst(low), EvenBytesFirst(high), even, odd);
     SwapFields<4>(even, odd);
     SwapFields<2>(even, odd);
     SwapFields<1>(even, odd);

@@ -140,6 +140,13 @@ HWY_INLINE Vector TransposeBlocks(Vector words) {
   return Shuffle(words, Repeat(kOrder));
 }
 
+// Lists the even bytes of each block, and then its odd ones.
+HWY_INLINE Vector EvenBytesFirst(Vector bytes) {
+  alignas(16) static constexpr uint8_t kOrder[] = {0, 2, 4, 6, 8, 10, 12, 14,
+                                                   1, 3, 5, 7, 9, 11, 13, 15};
+  return Shuffle(bytes, Repeat(kOrder));
+}
+
 // Gathers byte j of every word of four vectors into bytes[j], for j below kCount. Each block lists
 // the four words of words[0], then those of words[1], and so on. Higher bytes must be zero, which
 // lets narrow words share a shuffle.
@@ -149,11 +156,8 @@ HWY_INLINE void SplitBytes(const Vector (&words)[4], Vector (&bytes)[4]) {
     bytes[0] = Narrow<uint16_t>(Narrow<uint32_t>(words[0], words[1]),
                                 Narrow<uint32_t>(words[2], words[3]));
   } else if constexpr (kCount == 2) {
-    alignas(16) static constexpr uint8_t kOrder[] = {0, 2, 4, 6, 8, 10, 12, 14,
-                                                     1, 3, 5, 7, 9, 11, 13, 15};
-    Zip<uint64_t>(Shuffle(Narrow<uint32_t>(words[0], words[1]), Repeat(kOrder)),
-                  Shuffle(Narrow<uint32_t>(words[2], words[3]), Repeat(kOrder)), bytes[0],
-                  bytes[1]);
+    Zip<uint64_t>(EvenBytesFirst(Narrow<uint32_t>(words[0], words[1])),
+                  EvenBytesFirst(Narrow<uint32_t>(words[2], words[3])), bytes[0], bytes[1]);
   } else {
     Vector pairs[4];
     Zip<uint32_t>(TransposeBlocks(words[0]), TransposeBlocks(words[1]), pairs[0], pairs[1]);

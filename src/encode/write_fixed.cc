@@ -53,8 +53,8 @@ void WritePadded(std::string_view value, size_t width, int8_t flip, char* out) {
 // Returns values whose bodies are their bits XOR format.flipped_bits(). Those that had to change
 // are put in `room`.
 template <typename Bits>
-const char* ReadNumbers(const FieldFormat& format, const ColumnView& rows, Block& block,
-                        char* room) {
+const char* OrderedNumbers(const FieldFormat& format, const ColumnView& rows, Block& block,
+                           char* room) {
   const char* const values = block.ReadFixed(rows, room);
   const auto reorder = [&](auto order) {
     Vectorized([=, size = block.size()] {
@@ -72,7 +72,7 @@ const char* ReadNumbers(const FieldFormat& format, const ColumnView& rows, Block
 template <typename Bits>
 void WriteNumbers(const FieldFormat& format, const ColumnView& rows, Block& block, FieldPlaces to) {
   alignas(64) char room[kBlockRows * sizeof(Bits)];
-  const char* const values = ReadNumbers<Bits>(format, rows, block, room);
+  const char* const values = OrderedNumbers<Bits>(format, rows, block, room);
   const int8_t flip = format.flip;
   const auto change = static_cast<Bits>(format.flipped_bits());
   const auto body = [=](size_t i, int8_t keep) -> Bits {
@@ -133,7 +133,8 @@ void WriteShuffled(const RowShuffle& shuffle, std::span<const FieldFormat> forma
   for (size_t c = 0, skip = 0; c < formats.size(); skip += formats[c++].min_size()) {
     char* const nulls = room + skip * kBlockRows;
     numbers[c] = WithBitsOfSize(formats[c].width, [&]<typename Bits>(Bits) {
-      return ReadNumbers<Bits>(formats[c], batch[c].Slice(begin, count), block, nulls + kBlockRows);
+      return OrderedNumbers<Bits>(formats[c], batch[c].Slice(begin, count), block,
+                                  nulls + kBlockRows);
     });
     if (!block.has_nulls()) continue;
     std::memcpy(nulls, block.nulls(), count);
