@@ -11,8 +11,8 @@
 namespace lakecurve {
 
 // Names the kernels in use: "scalar", "neon", "avx2" or "avx512". They are the best that the CPU
-// has, capped by the environment variable LAKECURVE_CPU, which takes the same names and is read
-// once. Every choice gives the same results.
+// has, capped by the environment variable LAKECURVE_CPU, which takes the same names. Set it before
+// the library is loaded. Every choice gives the same results.
 LAKECURVE_EXPORT std::string_view CpuTargetName();
 
 // Fails if LAKECURVE_CPU holds an unknown name, which the library otherwise ignores.
