@@ -6,10 +6,10 @@
 
 #include "base/status.h"
 #include "parquet/engine.h"
-#include "parquet/file_source.h"
-#include "parquet/output_directory.h"
-#include "parquet/paths.h"
-#include "parquet/range_labels.h"
+#include "parquet/input/file_source.h"
+#include "parquet/input/range_labels.h"
+#include "parquet/store/paths.h"
+#include "parquet/write/output_directory.h"
 
 namespace lakecurve::internal {
 namespace {

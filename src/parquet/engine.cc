@@ -10,12 +10,12 @@
 #include "base/status.h"
 #include "lakecurve/layout/cuts.h"
 #include "lakecurve/layout/layout.h"
-#include "parquet/budget.h"
-#include "parquet/distribute.h"
-#include "parquet/errors.h"
-#include "parquet/output_files.h"
-#include "parquet/paths.h"
-#include "parquet/sizing.h"
+#include "parquet/run/budget.h"
+#include "parquet/run/errors.h"
+#include "parquet/sort/distribute.h"
+#include "parquet/store/paths.h"
+#include "parquet/write/output_files.h"
+#include "parquet/write/sizing.h"
 
 namespace lakecurve::internal {
 namespace {

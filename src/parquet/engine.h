@@ -17,10 +17,10 @@
 #include "absl/status/statusor.h"
 #include "lakecurve/key/spec.h"
 #include "lakecurve/parquet/rewrite.h"
-#include "parquet/file_format.h"
-#include "parquet/job.h"
-#include "parquet/leaf_source.h"
-#include "parquet/table_schema.h"
+#include "parquet/input/table_schema.h"
+#include "parquet/leaf/leaf_source.h"
+#include "parquet/run/job.h"
+#include "parquet/write/file_format.h"
 
 namespace lakecurve::internal {
 

@@ -9,7 +9,7 @@
 #include "base/status.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/overlap.h"
-#include "parquet/footer.h"
+#include "parquet/input/footer_table.h"
 
 namespace lakecurve::parquet {
 namespace {

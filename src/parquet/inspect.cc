@@ -9,7 +9,7 @@
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
-#include "parquet/footer.h"
+#include "parquet/input/footer_table.h"
 
 namespace lakecurve::parquet {
 namespace {

@@ -9,10 +9,10 @@
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/key/geo.h"
 #include "parquet/engine.h"
-#include "parquet/paths.h"
-#include "parquet/range_labels.h"
-#include "parquet/shredder.h"
-#include "parquet/sizing.h"
+#include "parquet/input/range_labels.h"
+#include "parquet/input/shredder.h"
+#include "parquet/store/paths.h"
+#include "parquet/write/sizing.h"
 
 namespace lakecurve::internal {
 namespace {

@@ -14,7 +14,7 @@
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
-#include "parquet/chunk_statistics.h"
+#include "parquet/footer/chunk_statistics.h"
 #include "python/bindings.h"
 #include "python/source.h"
 

@@ -15,7 +15,7 @@
 #include "base/status.h"
 #include "column/block.h"
 #include "nanobind/stl/string.h"
-#include "parquet/errors.h"
+#include "parquet/run/errors.h"
 #include "python/batch.h"
 
 namespace lakecurve::python {

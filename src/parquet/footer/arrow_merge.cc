@@ -11,10 +11,10 @@
 #include "base/status.h"
 #include "column/arrow_format.h"
 #include "parquet/arrow/schema.h"
-#include "parquet/errors.h"
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/footer/geo_metadata.h"
 #include "parquet/properties.h"
+#include "parquet/run/errors.h"
 
 namespace lakecurve::internal {
 namespace {

@@ -14,7 +14,7 @@
 #include "arrow/util/key_value_metadata.h"
 #include "base/status.h"
 #include "column/arrow_format.h"
-#include "parquet/errors.h"
+#include "parquet/run/errors.h"
 #include "parquet/schema.h"
 
 namespace lakecurve::internal {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/status.h"
-#include "parquet/chunk_values.h"
 #include "parquet/file_reader.h"
+#include "parquet/footer/chunk_values.h"
 
 namespace lakecurve::internal {
 namespace {

@@ -7,13 +7,13 @@
 
 #include "arrow/util/key_value_metadata.h"
 #include "base/status.h"
-#include "parquet/errors.h"
 #include "parquet/footer/arrow_merge.h"
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/footer/calendar.h"
 #include "parquet/footer/geo_metadata.h"
 #include "parquet/footer/pandas_metadata.h"
 #include "parquet/footer/spark_metadata.h"
+#include "parquet/run/errors.h"
 #include "parquet/schema.h"
 
 namespace lakecurve::internal {

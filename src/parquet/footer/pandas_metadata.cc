@@ -6,8 +6,8 @@
 #include "absl/numeric/int128.h"
 #include "absl/strings/ascii.h"
 #include "base/status.h"
-#include "parquet/errors.h"
 #include "parquet/footer/json.h"
+#include "parquet/run/errors.h"
 #include "parquet/schema.h"
 
 namespace lakecurve::internal {

@@ -1,0 +1,303 @@
+#include "parquet/input/footer_table.h"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "arrow/buffer.h"
+#include "arrow/filesystem/filesystem.h"
+#include "arrow/io/interfaces.h"
+#include "base/status.h"
+#include "column/ordinal.h"
+#include "column/value.h"
+#include "parquet/bloom_filter.h"
+#include "parquet/bloom_filter_reader.h"
+#include "parquet/footer/chunk_statistics.h"
+#include "parquet/footer/spark_metadata.h"
+#include "parquet/leaf/leaf_type.h"
+#include "parquet/run/errors.h"
+
+namespace lakecurve::internal {
+namespace {
+
+namespace pq = ::parquet;
+
+bool IsStoredAsBytes(const pq::ColumnDescriptor& leaf) {
+  return leaf.physical_type() == pq::Type::BYTE_ARRAY ||
+         leaf.physical_type() == pq::Type::FIXED_LEN_BYTE_ARRAY;
+}
+
+// Arrow C++ called itself parquet-cpp until version 4.
+bool IsArrowBefore(int major, const pq::ApplicationVersion& writer) {
+  return writer.application_ == "parquet-cpp" ||
+         (writer.application_ == "parquet-cpp-arrow" && writer.version.major < major);
+}
+
+// Those bounds that are known to follow the order of the column's type.
+ChunkBounds TrustedBounds(const ChunkStatistics& chunk, ChunkOrder order,
+                          const pq::ColumnDescriptor& leaf, Type type,
+                          const pq::ApplicationVersion& writer) {
+  if (leaf.sort_order() == pq::SortOrder::UNKNOWN) return {};
+  if (order == ChunkOrder::kIeee754Total && type.is_float()) return chunk.bounds;
+  if (order != ChunkOrder::kOfType && order != ChunkOrder::kUndeclared) return {};
+  if (order == ChunkOrder::kOfType && (chunk.bounds.min || chunk.bounds.max)) {
+    const bool is_byte_decimal = type.id() == Type::kDecimal && IsStoredAsBytes(leaf);
+    if (is_byte_decimal && IsArrowBefore(4, writer)) return {};  // PARQUET-1655.
+    return chunk.bounds;
+  }
+  // Legacy writers compared unsigned integers, and each byte of a string or decimal, as signed.
+  if (IsStoredAsBytes(leaf) || type.is_unsigned_integer()) return {};
+  return chunk.legacy_bounds;
+}
+
+int64_t TrustedNullCount(const ChunkStatistics& chunk, int64_t row_count,
+                         const pq::ColumnDescriptor& leaf, const pq::ApplicationVersion& writer) {
+  if (leaf.max_definition_level() == 0) return 0;
+  // ARROW-12513: dictionary arrays were always given a count of 0.
+  if (chunk.null_count == 0 && IsStoredAsBytes(leaf) && IsArrowBefore(6, writer)) {
+    return kUnknownCount;
+  }
+  // A chunk of nothing but nulls has no bounds, so one or the other is wrong.
+  const bool has_bounds = chunk.bounds.min || chunk.legacy_bounds.min;
+  return chunk.null_count == row_count && has_bounds ? kUnknownCount : chunk.null_count;
+}
+
+absl::Status AddLeaf(const FooterStatistics& stored, const Field& field, int index,
+                     Footer& footer) {
+  const std::span<const int64_t> row_counts = footer.row_groups.row_counts();
+  if (index < 0) return footer.row_groups.AddColumn(field, {.null_counts = row_counts});
+
+  const pq::ColumnDescriptor& leaf = *footer.metadata->schema()->Column(index);
+  const pq::ApplicationVersion& writer = footer.metadata->writer_version();
+  const ChunkOrder order =
+      index < std::ssize(stored.orders) ? stored.orders[index] : ChunkOrder::kUndeclared;
+  const auto append = [&](std::optional<std::string_view> bound, Column& column) {
+    if (!bound || !AppendPlainValue(leaf, *bound, column)) column.AppendNulls(1);
+  };
+  const bool is_ours = footer.metadata->created_by().ends_with(kOurBuild);
+  Column min(field.type);
+  Column max(field.type);
+  std::vector<int64_t> null_counts;
+  std::vector<int64_t> nan_counts;
+  for (size_t i = 0; i < row_counts.size(); ++i) {
+    const ChunkStatistics& chunk = stored.row_groups.at(i).at(index);
+    const ChunkBounds bounds = TrustedBounds(chunk, order, leaf, field.type, writer);
+    append(bounds.min, min);
+    append(bounds.max, max);
+    null_counts.push_back(TrustedNullCount(chunk, row_counts[i], leaf, writer));
+    nan_counts.push_back(is_ours && bounds.min ? 0 : chunk.nan_count);
+  }
+  return footer.row_groups.AddColumn(field, {min.view(), max.view(), null_counts, nan_counts});
+}
+
+// A file ends with its footer, the footer's length and four magic bytes.
+absl::StatusOr<std::shared_ptr<arrow::Buffer>> ReadFooterBytes(
+    arrow::io::RandomAccessFile& stream) {
+  constexpr int64_t kTailBytes = 8;
+  LAKECURVE_ASSIGN_OR_RETURN(const int64_t size, FromArrow(stream.GetSize()));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto tail,
+                             FromArrow(stream.ReadAt(size - kTailBytes, kTailBytes)));
+  uint32_t length = 0;
+  if (tail->size() == kTailBytes) std::memcpy(&length, tail->data(), sizeof(length));
+  return FromArrow(stream.ReadAt(size - kTailBytes - length, length));
+}
+
+// The plain encodings that `value` may have been hashed by. None if there is no telling.
+std::vector<std::string> PlainEncodings(const pq::ColumnDescriptor& leaf, Type type,
+                                        const Value& value) {
+  const bool is_decimal = type.id() == Type::kDecimal;
+  if (!HasOrdinals(type) && !is_decimal) return {value.bytes};
+  const size_t width = ValueWidth(leaf);
+  if (width == kVariableWidth || leaf.physical_type() == pq::Type::INT96) return {};
+
+  std::string plain(sizeof(uint64_t), '\0');
+  if (HasOrdinals(type)) {
+    const uint64_t bits = HasSignedOrdinals(type) ? OrdinalToSigned(value.ordinal)
+                                                  : OrdinalToBits(type, value.ordinal);
+    std::memcpy(plain.data(), &bits, sizeof(bits));
+  } else {
+    plain.assign(value.bytes.rbegin(), value.bytes.rend());
+    plain.back() ^= '\x80';
+  }
+  plain.resize(width, (plain.back() & 0x80) != 0 ? '\xff' : '\0');
+  if (is_decimal && IsStoredAsBytes(leaf)) std::ranges::reverse(plain);
+  if (!type.is_float() || value.ordinal != DoubleOrdinal(0)) return {plain};
+  return {plain, plain.substr(1) + '\x80'};  // Both zeros.
+}
+
+// Whether Spark takes the leaf for instants, though Arrow and DuckDB see no zone in it.
+bool MayHoldInstants(const pq::ColumnDescriptor& leaf, Type type) {
+  const pq::LogicalType& logical = *leaf.logical_type();
+  return logical.is_timestamp() && !type.has_zone() &&
+         static_cast<const pq::TimestampLogicalType&>(logical).is_adjusted_to_utc();
+}
+
+}  // namespace
+
+bool Footer::MayHold(size_t row_group, const Field& field, const ColumnView& values) const {
+  const std::span<const Field> fields = row_groups.fields();
+  const int index = leaves[std::ranges::find(fields, field) - fields.begin()];
+  if (index < 0) return true;
+  const auto filter = Catching([&]() -> absl::StatusOr<std::unique_ptr<pq::BloomFilter>> {
+    return pq::BloomFilterReader::Make(stream, metadata, pq::default_reader_properties())
+        ->RowGroup(static_cast<int>(row_group))
+        ->GetColumnBloomFilter(index);
+  });
+  if (!filter.ok() || *filter == nullptr) return true;  // A damaged one proves nothing either.
+
+  const auto admits = [&](const std::string& plain) {
+    const pq::ByteArray bytes(plain);
+    return (*filter)->FindHash((*filter)->Hash(&bytes));
+  };
+  return std::ranges::any_of(ValuesOf(values), [&](const Value& value) {
+    const auto encodings = PlainEncodings(*metadata->schema()->Column(index), field.type, value);
+    return encodings.empty() || std::ranges::any_of(encodings, admits);
+  });
+}
+
+absl::StatusOr<FooterTable> FooterTable::Open(const parquet::Input& input, Job& job) {
+  LAKECURVE_ASSIGN_OR_RETURN(Survey survey, SurveyFiles(input, job));
+  return FooterTable(input, std::move(survey));
+}
+
+FooterTable::FooterTable(const parquet::Input& input, Survey survey)
+    : input_(&input),
+      schema_(std::move(survey.schema)),
+      other_readings_(input.other_readings().begin(), input.other_readings().end()) {
+  const std::span<const Field> partitions = input.partition_fields();
+  for (const auto& [leaf, field] : schema_.fields()) {
+    const auto is_same = [&name = field.name](const Field& each) {
+      return absl::EqualsIgnoreCase(each.name, name);
+    };
+    if (std::ranges::any_of(partitions, is_same)) continue;
+    fields_.push_back(field);
+    leaves_.push_back({leaf, field});
+    if (!MayHoldInstants(schema_.leaf(leaf), field.type)) continue;
+    leaves_.push_back({leaf, {field.name + ":instant", Type::Timestamp(field.type.unit(), true)}});
+    other_readings_.push_back({field.name, leaves_.back().field});
+  }
+  for (size_t i = 0; i < partitions.size(); ++i) {
+    fields_.push_back(partitions[i]);
+    partition_values_[partitions[i].name] = input.partition_values()[i].view();
+  }
+  for (size_t i = 0; i < input.other_readings().size(); ++i) {
+    partition_values_[input.other_readings()[i].field.name] = input.other_values()[i].view();
+  }
+  for (const FileKind& kind : survey.kinds) {
+    for (const auto& path : CollatedColumns(kind)) collated_.insert(JoinColumnName(path));
+  }
+}
+
+absl::StatusOr<Filter> FooterTable::Bind(const Predicate& predicate, BindOptions options) const {
+  options.other_columns = OtherColumns();
+  options.other_readings = other_readings_;
+  std::vector<Field> fields;
+  for (const Field& field : fields_) {
+    collated_.contains(field.name) ? options.other_columns.push_back(field.name)
+                                   : fields.push_back(field);
+  }
+  return Filter::Bind(predicate, fields, options);
+}
+
+std::vector<std::string> FooterTable::OtherColumns() const {
+  std::vector<std::string> names;
+  for (int i = 0; i < schema_.leaf_count(); ++i) {
+    const OpaqueColumn* opaque = schema_.OpaqueOf(i);
+    if (opaque == nullptr && LeafType(schema_.leaf(i))) continue;
+    const pq::schema::Node* outermost = schema_.leaf(i).schema_node().get();
+    for (const pq::schema::Node* node = outermost; node->parent(); node = node->parent()) {
+      if (node->is_repeated() || node->logical_type()->is_nested()) outermost = node;
+    }
+    std::vector<std::string> path = outermost->path()->ToDotVector();
+    if (opaque != nullptr) path.resize(std::min(path.size(), opaque->path.size()));
+    std::string name = JoinColumnName(path);
+    if (names.empty() || names.back() != name) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+absl::StatusOr<Field> FooterTable::Find(const std::string& name) const {
+  const absl::StatusOr<size_t> found = FindColumn(fields_, name);
+  if (found.ok()) return fields_[*found];
+  const absl::Status unusable = schema_.Find(name).status();
+  return unusable.ok() || absl::IsNotFound(unusable) ? found.status() : unusable;
+}
+
+absl::Status FooterTable::Check(const Field& field) const {
+  const LeafField* leaf = LeafOf(field);
+  return leaf == nullptr ? absl::OkStatus() : schema_.CheckLeaf(leaf->leaf);
+}
+
+bool FooterTable::CanHaveBounds(const Field& field) const {
+  const LeafField* leaf = LeafOf(field);
+  return leaf == nullptr || schema_.leaf(leaf->leaf).sort_order() != pq::SortOrder::UNKNOWN;
+}
+
+absl::StatusOr<Statistics> FooterTable::Partitions() const {
+  Statistics partitions(std::vector(input_->partition_directories().size(), kUnknownCount));
+  for (const auto& [name, values] : partition_values_) {
+    LAKECURVE_RETURN_IF_ERROR(partitions.AddConstantColumn(name, values));
+  }
+  return partitions;
+}
+
+absl::Status FooterTable::ForEachFooter(
+    std::span<const Field> fields, Job& job,
+    absl::FunctionRef<absl::Status(size_t, Footer&)> visit) const {
+  for (const Field& field : fields) LAKECURVE_RETURN_IF_ERROR(Check(field));
+  job.StartStage("reading statistics", 0);
+  return job.ForEach(input_->files().size(), kMaxOpenFiles, [&](size_t file, size_t /*lane*/) {
+    absl::StatusOr<Footer> footer = Catching([&] { return Read(file, fields); });
+    LAKECURVE_RETURN_IF_ERROR(WithContext(input_->files()[file].path, footer.status()));
+    LAKECURVE_RETURN_IF_ERROR(visit(file, *footer));
+    return job.Advance(0);
+  });
+}
+
+absl::StatusOr<Footer> FooterTable::Read(size_t file, std::span<const Field> fields) const {
+  const parquet::InputFile& entry = input_->files()[file];
+  Footer footer;
+  LAKECURVE_ASSIGN_OR_RETURN(footer.stream,
+                             FromArrow(input_->filesystem()->OpenInputFile(entry.path)));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto bytes, ReadFooterBytes(*footer.stream));
+  footer.metadata = pq::FileMetaData::Make(bytes->data(), bytes->size());
+  LAKECURVE_ASSIGN_OR_RETURN(const FooterStatistics stored,
+                             ParseFooterStatistics(std::string_view(*bytes)));
+
+  std::vector<int64_t> row_counts;
+  for (int i = 0; i < footer.metadata->num_row_groups(); ++i) {
+    row_counts.push_back(footer.metadata->RowGroup(i)->num_rows());
+    uint64_t& size = footer.row_group_bytes.emplace_back();
+    for (const ChunkStatistics& chunk : stored.row_groups.at(i)) size += chunk.compressed_bytes;
+  }
+  const size_t count = row_counts.size();
+  footer.row_groups = Statistics(std::move(row_counts));
+
+  std::vector<int> wanted;
+  for (const Field& field : fields) {
+    if (const LeafField* leaf = LeafOf(field)) wanted.push_back(leaf->leaf);
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<int> located,
+                             schema_.Locate(*footer.metadata->schema(), wanted));
+  const std::vector<uint32_t> partition(count, entry.partition);
+  for (auto next = located.begin(); const Field& field : fields) {
+    const bool is_leaf = LeafOf(field) != nullptr;
+    footer.leaves.push_back(is_leaf ? *next++ : -1);
+    LAKECURVE_RETURN_IF_ERROR(
+        is_leaf ? AddLeaf(stored, field, footer.leaves.back(), footer)
+                : footer.row_groups.AddConstantColumn(
+                      field.name, partition_values_.at(field.name).Select(partition)));
+  }
+  footer.file = footer.row_groups.Merge({&count, 1});
+  return footer;
+}
+
+const LeafField* FooterTable::LeafOf(const Field& field) const {
+  const auto found = std::ranges::find(leaves_, field, &LeafField::field);
+  return found == leaves_.end() ? nullptr : &*found;
+}
+
+}  // namespace lakecurve::internal

@@ -1,0 +1,91 @@
+// From Parquet footers to statistics that can be trusted.
+
+#ifndef LAKECURVE_SRC_PARQUET_INPUT_FOOTER_TABLE_H_
+#define LAKECURVE_SRC_PARQUET_INPUT_FOOTER_TABLE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "arrow/io/type_fwd.h"
+#include "lakecurve/parquet/input.h"
+#include "lakecurve/prune/filter.h"
+#include "lakecurve/prune/statistics.h"
+#include "parquet/input/file_source.h"
+#include "parquet/input/table_schema.h"
+#include "parquet/metadata.h"
+#include "parquet/run/job.h"
+
+namespace lakecurve::internal {
+
+// What one file's footer says of some columns. Keeps the file open.
+struct Footer {
+  // Whether the row group's Bloom filter, if it has one, admits any of `values`.
+  bool MayHold(size_t row_group, const Field& field, const ColumnView& values) const;
+
+  Statistics row_groups;
+  Statistics file;  // One container.
+  std::vector<uint64_t> row_group_bytes;
+
+  std::shared_ptr<arrow::io::RandomAccessFile> stream;
+  std::shared_ptr<::parquet::FileMetaData> metadata;
+  std::vector<int> leaves;  // In the file, for each of row_groups.fields(); -1 for none.
+};
+
+// The columns of some input, and their statistics. Borrows the input.
+class FooterTable {
+ public:
+  static absl::StatusOr<FooterTable> Open(const parquet::Input& input, Job& job);
+
+  // The leaves that can be read as values, and the partition columns. Where the files store a
+  // partition column too, the partition stands for both, as it does in every engine.
+  std::span<const Field> fields() const { return fields_; }
+
+  // Binds to every reading of the columns. Sets the columns and readings of `options` itself.
+  absl::StatusOr<Filter> Bind(const Predicate& predicate, BindOptions options) const;
+
+  // The field that a user means by `name`. Explains lists, maps and structs.
+  absl::StatusOr<Field> Find(const std::string& name) const;
+
+  // Fails if the files disagree on the field's type.
+  absl::Status Check(const Field& field) const;
+
+  // False for INT96 and geometry, whose bounds no footer gives.
+  bool CanHaveBounds(const Field& field) const;
+
+  // A container for each partition, with every reading of the partition columns.
+  absl::StatusOr<Statistics> Partitions() const;
+
+  // Reads what each footer says of `fields`, and calls `visit` on the job's threads.
+  absl::Status ForEachFooter(std::span<const Field> fields, Job& job,
+                             absl::FunctionRef<absl::Status(size_t file, Footer&)> visit) const;
+
+ private:
+  FooterTable(const parquet::Input& input, Survey survey);
+
+  // The names of the leaves that are no fields, and of the lists and maps around them.
+  std::vector<std::string> OtherColumns() const;
+  absl::StatusOr<Footer> Read(size_t file, std::span<const Field> fields) const;
+  // Null for a partition column.
+  const LeafField* LeafOf(const Field& field) const;
+
+  const parquet::Input* input_;
+  TableSchema schema_;
+  std::vector<Field> fields_;
+  std::vector<OtherReading> other_readings_;
+  std::set<std::string> collated_;
+  // Of fields_ and other_readings_. Each is in one of these.
+  std::vector<LeafField> leaves_;
+  std::map<std::string, ColumnView> partition_values_;
+};
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_PARQUET_INPUT_FOOTER_TABLE_H_

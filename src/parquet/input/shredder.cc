@@ -1,0 +1,226 @@
+#include "parquet/input/shredder.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "arrow/array/data.h"
+#include "arrow/array/util.h"
+#include "arrow/compute/api_vector.h"
+#include "arrow/compute/cast.h"
+#include "arrow/io/memory.h"
+#include "arrow/record_batch.h"
+#include "arrow/table.h"
+#include "arrow/util/byte_size.h"
+#include "base/status.h"
+#include "parquet/arrow/schema.h"
+#include "parquet/arrow/writer.h"
+#include "parquet/file_reader.h"
+#include "parquet/footer/arrow_schema.h"
+#include "parquet/footer/footer_keys.h"
+#include "parquet/run/errors.h"
+
+namespace lakecurve::internal {
+namespace {
+
+namespace pq = ::parquet;
+
+constexpr int64_t kSliceBytes = 2 << 20;
+constexpr int64_t kMaxSliceRows = 1 << 16;
+
+std::shared_ptr<pq::WriterProperties> PlainProperties() {
+  pq::WriterProperties::Builder builder;
+  builder.disable_dictionary()->disable_statistics()->disable_write_page_index();
+  builder.version(pq::ParquetVersion::PARQUET_2_6);  // Earlier ones have no nanoseconds.
+  builder.data_page_version(pq::ParquetDataPageVersion::V1);
+  builder.set_size_statistics_level(pq::SizeStatisticsLevel::None);
+  // As Spark does, and Iceberg requires.
+  builder.enable_store_decimal_as_integer();
+  return builder.build();
+}
+
+absl::Status CheckBatch(const arrow::RecordBatch& batch, const arrow::Schema& schema) {
+  if (batch.num_columns() != schema.num_fields()) {
+    return Invalid("the source gave ", batch.num_columns(), " columns when asked for ",
+                   schema.num_fields());
+  }
+  for (int i = 0; i < schema.num_fields(); ++i) {
+    const arrow::Field& field = *schema.field(i);
+    if (!batch.column_data(i)->type->Equals(field.type())) {
+      return Invalid("the source gave column ", field.name(), " as ",
+                     batch.column_data(i)->type->ToString(), ", not ", field.type()->ToString());
+    }
+  }
+  return FromArrow(batch.Validate());
+}
+
+int64_t SliceRows(const arrow::RecordBatch& batch) {
+  const int64_t bytes =
+      arrow::util::ReferencedBufferSize(batch).ValueOr(arrow::util::TotalBufferSize(batch));
+  return std::clamp<int64_t>(kSliceBytes / (bytes / batch.num_rows() + 1), 16, kMaxSliceRows);
+}
+
+// Arrow's writer takes no dictionary of views, as polars makes, and none that holds a null.
+arrow::Result<std::shared_ptr<arrow::ArrayData>> WithoutDictionaries(
+    const std::shared_ptr<arrow::ArrayData>& data) {
+  std::shared_ptr<arrow::ArrayData> plain = data->Copy();
+  if (data->type->id() == arrow::Type::DICTIONARY) {
+    plain->type = static_cast<const arrow::DictionaryType&>(*data->type).index_type();
+    arrow::Datum values = std::exchange(plain->dictionary, nullptr);
+    if (arrow::is_binary_view_like(values.type()->id())) {
+      const bool is_text = values.type()->id() == arrow::Type::STRING_VIEW;
+      ARROW_ASSIGN_OR_RAISE(values, arrow::compute::Cast(values, is_text ? arrow::large_utf8()
+                                                                         : arrow::large_binary()));
+    }
+    ARROW_ASSIGN_OR_RAISE(const arrow::Datum taken, arrow::compute::Take(values, plain));
+    return taken.array();
+  }
+  arrow::FieldVector fields = data->type->fields();
+  if (fields.empty()) return data;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    ARROW_ASSIGN_OR_RAISE(plain->child_data[i], WithoutDictionaries(data->child_data[i]));
+    fields[i] = fields[i]->WithType(plain->child_data[i]->type);
+  }
+  plain->type = WithChildren(*data->type, fields);
+  return plain;
+}
+
+// Column by column, so that an error can name one.
+absl::Status Shred(const arrow::RecordBatch& batch, std::span<const int> positions,
+                   BatchFiller& out) {
+  const auto context = [&](int i) { return Cat("cannot write column ", batch.column_name(i)); };
+  arrow::FieldVector fields;
+  arrow::ArrayVector arrays;
+  for (int i = 0; i < batch.num_columns(); ++i) {
+    const auto data = FromArrow(WithoutDictionaries(batch.column_data(i)));
+    LAKECURVE_RETURN_IF_ERROR(WithContext(context(i), data.status()));
+    fields.push_back(batch.schema()->field(i)->WithType((*data)->type));
+    arrays.push_back(arrow::MakeArray(*data));
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const auto sink,
+      FromArrow(arrow::io::BufferOutputStream::Create(kSliceBytes + kSliceBytes / 4)));
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const auto writer,
+      FromArrow(pq::arrow::FileWriter::Open(arrow::Schema(fields), arrow::default_memory_pool(),
+                                            sink, PlainProperties())));
+  LAKECURVE_RETURN_IF_ERROR(FromArrow(writer->NewRowGroup()));
+  for (int i = 0; i < batch.num_columns(); ++i) {
+    LAKECURVE_RETURN_IF_ERROR(
+        WithContext(context(i), FromArrow(writer->WriteColumnChunk(*arrays[i]))));
+  }
+  LAKECURVE_RETURN_IF_ERROR(FromArrow(writer->Close()));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto bytes, FromArrow(sink->Finish()));
+  const auto file = pq::ParquetFileReader::Open(std::make_shared<arrow::io::BufferReader>(bytes));
+  const auto row_group = file->RowGroup(0);
+  const auto open = [&](size_t i) { return LeafReader::Of(row_group->Column(positions[i])); };
+  return out.Read(batch.num_rows(), open, "the source");
+}
+
+class TableSplits final : public parquet::BatchSource {
+ public:
+  explicit TableSplits(std::shared_ptr<arrow::Table> table) : table_(std::move(table)) {}
+
+  std::shared_ptr<arrow::Schema> schema() const override { return table_->schema(); }
+  size_t split_count() const override { return (table_->num_rows() + kSplitRows - 1) / kSplitRows; }
+
+  absl::StatusOr<std::shared_ptr<arrow::RecordBatchReader>> Open(
+      size_t split, std::span<const int> columns) const override {
+    LAKECURVE_ASSIGN_OR_RETURN(const auto selected,
+                               FromArrow(table_->SelectColumns({columns.begin(), columns.end()})));
+    return std::make_shared<arrow::TableBatchReader>(
+        selected->Slice(static_cast<int64_t>(split) * kSplitRows, kSplitRows));
+  }
+
+ private:
+  static constexpr int64_t kSplitRows = 1 << 18;
+
+  std::shared_ptr<arrow::Table> table_;
+};
+
+}  // namespace
+
+absl::StatusOr<FileKind> KindOf(const parquet::BatchSource& source) {
+  const std::shared_ptr<arrow::Schema> schema = source.schema();
+  if (schema == nullptr) return Invalid("the source has no schema");
+  FileKind kind{.path = "the source", .keys = FooterKeysOf(schema->metadata().get())};
+  std::erase_if(kind.keys, [](const auto& entry) { return entry.first == kArrowSchemaKey; });
+  const auto convert = [&](const arrow::FieldVector& fields) {
+    const arrow::Schema part(fields, schema->metadata());
+    return Catching([&] {
+      return FromArrow(pq::arrow::ToParquetSchema(&part, *PlainProperties(), &kind.schema));
+    });
+  };
+  for (const auto& field : schema->fields()) {
+    LAKECURVE_RETURN_IF_ERROR(
+        WithContext(Cat("Parquet cannot hold column ", field->name()), convert({field})));
+  }
+  LAKECURVE_RETURN_IF_ERROR(convert(schema->fields()));
+  kind.arrow_fields = WithoutExtensionTypes(schema->fields());
+  return kind;
+}
+
+absl::Status ReadBatches(const parquet::BatchSource& source, size_t split,
+                         std::span<const int> columns,
+                         absl::FunctionRef<absl::Status(const arrow::RecordBatch&)> visit) {
+  arrow::FieldVector fields;
+  for (const int column : columns) fields.push_back(source.schema()->field(column));
+  const auto schema = arrow::schema(std::move(fields));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto reader, source.Open(split, columns));
+  while (true) {
+    LAKECURVE_ASSIGN_OR_RETURN(const auto batch, FromArrow(reader->Next()));
+    if (batch == nullptr) return FromArrow(reader->Close());
+    if (batch->num_rows() == 0) continue;
+    LAKECURVE_RETURN_IF_ERROR(CheckBatch(*batch, *schema));
+    LAKECURVE_RETURN_IF_ERROR(
+        visit(*arrow::RecordBatch::Make(schema, batch->num_rows(), batch->column_data())));
+  }
+}
+
+// The top-level columns that hold some leaves.
+struct Shredder::Projection {
+  std::vector<int> columns;
+  std::vector<int> positions;  // Of each leaf, among the leaves of those columns.
+};
+
+uint64_t Shredder::scan_bytes() const { return 3 * kSliceBytes; }
+
+Shredder::Projection Shredder::Project(std::span<const int> leaves) const {
+  const pq::SchemaDescriptor& all = schema_.parquet();
+  const auto column_of = [&](int leaf) {
+    return all.group_node()->FieldIndex(*all.GetColumnRoot(leaf));
+  };
+  std::vector<bool> is_needed(all.group_node()->field_count());
+  for (const int leaf : leaves) is_needed[column_of(leaf)] = true;
+
+  Projection projection;
+  for (int column = 0; column < std::ssize(is_needed); ++column) {
+    if (is_needed[column]) projection.columns.push_back(column);
+  }
+  std::vector<int> needed_before = {0};
+  for (const int leaf : schema_.all_leaves()) {
+    needed_before.push_back(needed_before.back() + is_needed[column_of(leaf)]);
+  }
+  for (const int leaf : leaves) projection.positions.push_back(needed_before[leaf]);
+  return projection;
+}
+
+absl::Status Shredder::Scan(size_t split, std::span<const int> leaves, BatchFiller& out) const {
+  const Projection projection = Project(leaves);
+  return ReadBatches(source_, split, projection.columns, [&](const arrow::RecordBatch& batch) {
+    const int64_t step = SliceRows(batch);
+    for (int64_t begin = 0; begin < batch.num_rows(); begin += step) {
+      LAKECURVE_RETURN_IF_ERROR(Shred(*batch.Slice(begin, step), projection.positions, out));
+    }
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace lakecurve::internal
+
+namespace lakecurve::parquet {
+
+std::unique_ptr<BatchSource> TableSource(std::shared_ptr<arrow::Table> table) {
+  return std::make_unique<internal::TableSplits>(std::move(table));
+}
+
+}  // namespace lakecurve::parquet

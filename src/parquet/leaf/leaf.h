@@ -1,0 +1,169 @@
+// Rows as Parquet stores them: a column for each leaf of the schema, holding physical values and
+// levels. Rows move in this form, so no value passes through a conversion that could change it, and
+// the code that moves them knows only two layouts, fixed and variable width.
+//
+// A row's depth is the leaf's greatest definition level less its own: 0 for a value, and more the
+// further out the null is. A leaf in a list or map has variable width and no depths. Each of its
+// rows is a run of entries:
+//
+//   repetition level (1 byte) | depth (1 byte) | if depth is 0: [length (4 bytes)] value
+
+#ifndef LAKECURVE_SRC_PARQUET_LEAF_LEAF_H_
+#define LAKECURVE_SRC_PARQUET_LEAF_LEAF_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace lakecurve::internal {
+
+// Growable bytes that are not initialised. kPadding more may be read and written past the end.
+class Bytes {
+ public:
+  static constexpr size_t kPadding = 32;
+
+  Bytes() = default;
+  Bytes(Bytes&& other) noexcept { *this = std::move(other); }
+  Bytes& operator=(Bytes&& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+    return *this;
+  }
+
+  // Returns the `count` new bytes.
+  char* Extend(size_t count) {
+    if (size_ + count + kPadding > capacity_) Grow(size_ + count + kPadding);
+    size_ += count;
+    return data_.get() + size_ - count;
+  }
+  void Append(const void* bytes, size_t count);
+  void Truncate(size_t size) { size_ = size; }
+
+  char* data() const { return data_.get(); }
+  size_t size() const { return size_; }
+
+ private:
+  struct Free {
+    void operator()(char* bytes) const { std::free(bytes); }
+  };
+
+  void Grow(size_t capacity);
+
+  std::unique_ptr<char, Free> data_;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+};
+
+inline constexpr size_t kVariableWidth = SIZE_MAX;
+
+// Borrowed rows of one leaf. A null takes a slot of zeros, or no bytes if the width is variable.
+struct LeafRows {
+  bool is_variable() const { return width == kVariableWidth; }
+  size_t value_bytes() const { return is_variable() ? offsets[size] - offsets[0] : size * width; }
+  // REQUIRES: is_variable().
+  size_t length(size_t row) const { return offsets[row + 1] - offsets[row]; }
+  std::string_view value(size_t row) const {
+    if (!is_variable()) return {values + row * width, width};
+    return {values + (offsets[row] - offsets[0]), length(row)};
+  }
+  LeafRows Slice(size_t begin, size_t count) const;
+
+  size_t size = 0;
+  size_t width = 0;
+  const uint8_t* depths = nullptr;   // Null if all are 0.
+  const int32_t* offsets = nullptr;  // size + 1 of them, if the width is variable.
+  const char* values = nullptr;      // Starts with the first row's.
+};
+
+// Owns rows of one leaf. Throws std::length_error past 2 GiB of variable-width values.
+class LeafBuffer {
+ public:
+  explicit LeafBuffer(size_t width = 0) { Reset(width); }
+
+  // Empties the buffer and keeps its memory.
+  void Reset(size_t width);
+  void Clear() { Reset(width_); }
+
+  void Append(const LeafRows& rows);
+  // Appends rows[order[0]], rows[order[1]], and so on.
+  void Gather(const LeafBuffer& rows, std::span<const uint32_t> order);
+
+  // These append rows to be filled in, and must be followed by SetDepths. The first is for a fixed
+  // width, the second for a variable one.
+  char* AppendSlots(size_t count);
+  char* AppendValue(size_t length) {
+    char* value = values_.Extend(length);
+    *ExtendOffsets(1) = EndOffset();
+    ++size_;
+    return value;
+  }
+  // Appends a row for each of `values`, which have the members `ptr` and `len`.
+  template <typename ByteArray>
+  void AppendValues(std::span<const ByteArray> values) {
+    int32_t* const ends = ExtendOffsets(values.size());
+    const size_t begin = values_.size();
+    size_t end = begin;
+    for (size_t i = 0; i < values.size(); ++i) ends[i] = static_cast<int32_t>(end += values[i].len);
+    char* to = values_.Extend(end - begin);
+    EndOffset();
+    for (const ByteArray& value : values) to = CopyShort(value.ptr, value.len, to);
+    size_ += values.size();
+  }
+  // Adds bytes to the last row.
+  char* ExtendValue(size_t length);
+  // Gives the last `count` rows their depths; null means 0 for all.
+  void SetDepths(const uint8_t* depths, size_t count);
+
+  LeafRows rows() const;
+  size_t size() const { return size_; }
+  size_t width() const { return width_; }
+  size_t bytes() const { return values_.size() + offsets_.size() + depths_.size(); }
+
+ private:
+  int32_t* ExtendOffsets(size_t count) {
+    return reinterpret_cast<int32_t*>(offsets_.Extend(count * sizeof(int32_t)));
+  }
+  int32_t EndOffset() const {
+    if (values_.size() > INT32_MAX) ThrowTooLong();
+    return static_cast<int32_t>(values_.size());
+  }
+  // Copies 4 to 16 bytes by loads that overlap, which spares a call and most mispredicted branches.
+  static char* CopyShort(const uint8_t* from, size_t size, char* to) {
+    if (size < 4 || size > 16) return std::copy_n(reinterpret_cast<const char*>(from), size, to);
+    const size_t step = size < 8 ? 0 : 4;
+    for (const size_t at : {size_t{0}, step, size - 4 - step, size - 4}) {
+      std::memcpy(to + at, from + at, 4);
+    }
+    return to + size;
+  }
+  [[noreturn]] static void ThrowTooLong();
+  uint8_t* ExtendDepths(size_t count);
+  void GatherVariable(const LeafRows& rows, std::span<const uint32_t> order);
+
+  size_t width_ = 0;
+  size_t size_ = 0;
+  Bytes depths_;  // Empty until the first null.
+  Bytes offsets_;
+  Bytes values_;
+};
+
+// Leaves with equal numbers of rows.
+struct LeafBatch {
+  void Clear();
+  size_t bytes() const;
+
+  std::vector<LeafBuffer> leaves;
+  size_t row_count = 0;
+};
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_PARQUET_LEAF_LEAF_H_

@@ -1,0 +1,2 @@
+target_sources(lakecurve_parquet PRIVATE
+  errors.cc job.cc)

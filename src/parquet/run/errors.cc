@@ -1,0 +1,41 @@
+#include "parquet/run/errors.h"
+
+#include <cerrno>
+#include <string>
+
+#include "arrow/util/io_util.h"
+#include "parquet/exception.h"
+
+namespace lakecurve::internal {
+
+absl::Status IoError(int error_number, const std::string& message) {
+  absl::Status status = absl::ErrnoToStatus(error_number, message);
+  const bool is_plain = absl::IsPermissionDenied(status) || absl::IsResourceExhausted(status) ||
+                        absl::IsAlreadyExists(status);
+  return is_plain ? status : absl::UnavailableError(status.message());
+}
+
+absl::Status FromArrow(const arrow::Status& status) {
+  if (status.ok()) return absl::OkStatus();
+  const std::string& message = status.message();
+  if (const int error = arrow::internal::ErrnoFromStatus(status); error != 0) {
+    return IoError(error, message);
+  }
+  if (status.IsCancelled()) return absl::CancelledError(message);
+  if (status.IsOutOfMemory()) return absl::ResourceExhaustedError(message);
+  if (status.IsNotImplemented()) return absl::UnimplementedError(message);
+  if (status.IsInvalid() || status.IsTypeError()) return absl::InvalidArgumentError(message);
+  return absl::UnknownError(message);
+}
+
+absl::Status FromException(const std::exception& error) {
+  if (const auto* wrapped = dynamic_cast<const ::parquet::ParquetStatusException*>(&error)) {
+    return FromArrow(wrapped->status());
+  }
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    return absl::ResourceExhaustedError("out of memory; try a smaller memory budget");
+  }
+  return absl::InvalidArgumentError(error.what());
+}
+
+}  // namespace lakecurve::internal

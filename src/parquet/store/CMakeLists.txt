@@ -1,0 +1,2 @@
+target_sources(lakecurve_parquet PRIVATE
+  paths.cc table_formats.cc)

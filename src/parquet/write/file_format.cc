@@ -1,0 +1,321 @@
+#include "parquet/write/file_format.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "arrow/array/array_dict.h"
+#include "arrow/array/builder_binary.h"
+#include "arrow/array/util.h"
+#include "arrow/io/memory.h"
+#include "arrow/util/compression.h"
+#include "base/status.h"
+#include "parquet/column_writer.h"
+#include "parquet/file_writer.h"
+#include "parquet/footer/arrow_schema.h"
+#include "parquet/leaf/leaf_type.h"
+#include "parquet/run/errors.h"
+#include "parquet/write/dictionary_choice.h"
+
+namespace lakecurve::internal {
+namespace {
+
+namespace pq = ::parquet;
+
+constexpr double kBloomFalsePositives = 0.01;
+
+// Each leaf buffers a page and a dictionary, so wide tables get smaller ones.
+int64_t PageBytes(const TableSchema& schema) {
+  return std::clamp((16 << 20) / std::max(schema.leaf_count(), 1), 32 << 10, 1 << 20);
+}
+
+// Room for the longest list of categories, too.
+int64_t DictionaryBytes(const TableSchema& schema, const CategoryColumns& columns) {
+  int64_t bytes = PageBytes(schema);
+  for (const auto& [leaf, column] : columns) {
+    if (column.categories.is_known())
+      bytes = std::max<int64_t>(bytes, column.categories.bytes() + 1);
+  }
+  return bytes;
+}
+
+// All that a reader can notice and no option sets, since Arrow's defaults change between releases.
+void StateProperties(pq::WriterProperties::Builder& builder) {
+  builder.version(pq::ParquetVersion::PARQUET_2_6);
+  // Version 2 pages run-length encode booleans, which Iceberg's vectorised reader cannot read.
+  builder.data_page_version(pq::ParquetDataPageVersion::V1);
+  builder.enable_dictionary();
+  builder.encoding(pq::Encoding::PLAIN);  // Where a dictionary does not pay.
+  builder.enable_statistics()->max_statistics_size(4096)->enable_write_page_index();
+  builder.set_size_statistics_level(pq::SizeStatisticsLevel::PageAndColumnChunk);
+  builder.max_rows_per_page(20'000)->write_batch_size(1024)->disable_content_defined_chunking();
+  builder.set_sorting_columns({});
+  // Readers work around a writer's faults by its name and version, so those stay Arrow's.
+  builder.created_by(Cat(pq::DEFAULT_CREATED_BY, kOurBuild));
+}
+
+absl::StatusOr<pq::Compression::type> ParseCodec(const std::string& name) {
+  const std::string lower = absl::AsciiStrToLower(name);
+  if (lower == "snappy") return pq::Compression::SNAPPY;
+  if (lower == "zstd") return pq::Compression::ZSTD;
+  if (lower == "gzip") return pq::Compression::GZIP;
+  if (lower == "brotli") return pq::Compression::BROTLI;
+  if (lower == "lz4" || lower == "lz4_raw") return pq::Compression::LZ4;
+  if (lower == "uncompressed" || lower == "none") return pq::Compression::UNCOMPRESSED;
+  return Invalid("unknown codec ", name, "; use snappy, zstd, gzip, brotli, lz4 or uncompressed");
+}
+
+absl::Status CheckCodec(pq::Compression::type codec, std::optional<int> level) {
+  using arrow::util::Codec;
+  const std::string& name = Codec::GetCodecAsString(codec);
+  if (!Codec::IsAvailable(codec)) return Invalid("this build of Arrow lacks the codec ", name);
+  if (!level) return absl::OkStatus();
+  if (!Codec::SupportsCompressionLevel(codec)) return Invalid("the codec ", name, " has no levels");
+  const int min = Codec::MinimumCompressionLevel(codec).ValueOr(0);
+  const int max = Codec::MaximumCompressionLevel(codec).ValueOr(0);
+  if (*level < min || *level > max) {
+    return Invalid("the level of ", name, " must be from ", min, " to ", max, ", not ", *level);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SetCodecs(const TableSchema& schema, const InputTraits& input,
+                       const parquet::RewriteOptions& options,
+                       pq::WriterProperties::Builder& builder) {
+  for (const int leaf : schema.all_leaves()) {
+    pq::Compression::type codec = pq::Compression::SNAPPY;
+    if (!options.codec.empty()) {
+      LAKECURVE_ASSIGN_OR_RETURN(codec, ParseCodec(options.codec));
+    } else if (const auto found = input.codecs.find(MatchingPath(schema.leaf(leaf)));
+               found != input.codecs.end()) {
+      codec = found->second;
+    }
+    LAKECURVE_RETURN_IF_ERROR(CheckCodec(codec, options.codec_level));
+    builder.compression(schema.leaf(leaf).path(), codec);
+  }
+  if (options.codec_level) builder.compression_level(*options.codec_level);
+  return absl::OkStatus();
+}
+
+absl::Status CheckAnnotations(const pq::schema::Node& node) {
+  if (!node.logical_type()->is_valid()) {
+    return Invalid("column ", JoinColumnName(node.path()->ToDotVector()),
+                   " has a logical type that this version does not know, and so cannot keep");
+  }
+  if (node.is_group()) {
+    const auto& group = static_cast<const pq::schema::GroupNode&>(node);
+    for (int i = 0; i < group.field_count(); ++i) {
+      LAKECURVE_RETURN_IF_ERROR(CheckAnnotations(*group.field(i)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::shared_ptr<pq::schema::GroupNode> RootOf(const TableSchema& schema) {
+  return std::static_pointer_cast<pq::schema::GroupNode>(schema.parquet().schema_root());
+}
+
+bool HasUnexpectedNan(std::span<const LeafWriter> leaves) {
+  return std::ranges::any_of(leaves, &LeafWriter::has_unexpected_nan);
+}
+
+absl::Status WriteRowGroup(SortedStream& rows, uint64_t begin, uint64_t end, uint64_t horizon,
+                           std::span<LeafWriter> leaves, pq::RowGroupWriter& row_group, Job& job) {
+  while (begin < end) {
+    LAKECURVE_ASSIGN_OR_RETURN(const std::vector<OrderedRows> runs, rows.Read(begin, end, horizon));
+    uint64_t count = 0;
+    for (const OrderedRows& run : runs) count += run.order.size();
+    begin += count;
+    LAKECURVE_RETURN_IF_ERROR(job.ForEach(leaves.size(), [&](size_t leaf) {
+      pq::ColumnWriter& chunk = *row_group.column(static_cast<int>(leaf));
+      for (const OrderedRows& run : runs) {
+        LAKECURVE_RETURN_IF_ERROR(leaves[leaf].Append(run.batch->leaves[leaf], run.order, chunk));
+      }
+      return begin == end ? leaves[leaf].Flush(chunk) : absl::OkStatus();
+    }));
+    if (HasUnexpectedNan(leaves)) return absl::AbortedError("the file must be started again");
+    LAKECURVE_RETURN_IF_ERROR(job.Advance(count));
+  }
+  row_group.Close();
+  return absl::OkStatus();
+}
+
+parquet::WrittenFile Describe(const pq::FileMetaData& footer, std::span<const LeafWriter> leaves) {
+  parquet::WrittenFile file{.row_count = static_cast<uint64_t>(footer.num_rows())};
+  std::vector<uint64_t> leaf_bytes(leaves.size());
+  for (int i = 0; i < footer.num_row_groups(); ++i) {
+    const auto row_group = footer.RowGroup(i);
+    file.row_group_offsets.push_back(row_group->file_offset());
+    for (int leaf = 0; leaf < footer.num_columns(); ++leaf) {
+      leaf_bytes[leaf] += row_group->ColumnChunk(leaf)->total_compressed_size();
+    }
+  }
+  for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    if (std::optional<parquet::WrittenColumn> column = leaves[leaf].Summary()) {
+      column->compressed_bytes = leaf_bytes[leaf];
+      file.columns.push_back(*std::move(column));
+    }
+  }
+  return file;
+}
+
+}  // namespace
+
+absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema, const InputTraits& input,
+                                            const parquet::RewriteOptions& options) {
+  if (schema.leaf_count() == 0) return Invalid("the table has no columns");
+  LAKECURVE_RETURN_IF_ERROR(schema.CheckAll());
+  LAKECURVE_RETURN_IF_ERROR(CheckAnnotations(*schema.parquet().schema_root()));
+  FileFormat format;
+  format.schema_ = &schema;
+  format.collect_statistics_ = options.collect_statistics;
+  LAKECURVE_RETURN_IF_ERROR(format.AddBloomLeaves(input, options));
+  LAKECURVE_RETURN_IF_ERROR(format.AddSeeds(input.categories));
+
+  pq::WriterProperties::Builder builder;
+  StateProperties(builder);
+  builder.data_pagesize(PageBytes(schema))
+      ->dictionary_pagesize_limit(DictionaryBytes(schema, input.categories));
+  options.page_checksums.value_or(input.has_page_checksums) ? builder.enable_page_checksum()
+                                                            : builder.disable_page_checksum();
+  LAKECURVE_RETURN_IF_ERROR(SetCodecs(schema, input, options, builder));
+  format.properties_ = builder.build();
+
+  format.footer_keys_ = ToArrowMetadata(input.footer_keys);
+  LAKECURVE_RETURN_IF_ERROR(WithContext("the schema cannot be written",
+                                        Catching([&] { return format.CheckWritable(); })));
+  return format;
+}
+
+absl::Status FileFormat::AddBloomLeaves(const InputTraits& input,
+                                        const parquet::RewriteOptions& options) {
+  for (const std::string& name : options.bloom_columns) {
+    const absl::StatusOr<LeafField> found = schema_->Find(name);
+    LAKECURVE_RETURN_IF_ERROR(WithContext("Bloom filter", found.status()));
+    if (found->field.type == Type::kBool) {
+      return Invalid("column ", found->field.name, " is a bool, which takes no Bloom filter");
+    }
+    bloom_leaves_.push_back(found->leaf);
+  }
+  if (!bloom_leaves_.empty() || !options.keep_bloom_filters) return absl::OkStatus();
+  for (const int leaf : schema_->all_leaves()) {
+    const bool is_bool = schema_->leaf(leaf).physical_type() == pq::Type::BOOLEAN;
+    if (!is_bool && input.bloom_leaves.contains(MatchingPath(schema_->leaf(leaf)))) {
+      bloom_leaves_.push_back(leaf);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FileFormat::AddSeeds(const CategoryColumns& columns) {
+  for (const auto& [leaf, column] : columns) {
+    const Categories& categories = column.categories;
+    if (categories.values().empty()) continue;
+    arrow::BinaryBuilder builder;
+    LAKECURVE_RETURN_IF_ERROR(FromArrow(builder.AppendValues(categories.values())));
+    LAKECURVE_ASSIGN_OR_RETURN(const auto values, FromArrow(builder.Finish()));
+    LAKECURVE_ASSIGN_OR_RETURN(const auto codes, FromArrow(arrow::MakeEmptyArray(arrow::int32())));
+    seeds_.push_back({leaf,
+                      std::make_shared<arrow::DictionaryArray>(
+                          arrow::dictionary(codes->type(), values->type()), codes, values),
+                      column.is_for_every_row_group()});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FileFormat::SeedDictionaries(bool is_first, pq::RowGroupWriter& row_group) const {
+  for (const Seed& seed : seeds_) {
+    if (!is_first && !seed.is_for_every_row_group) continue;
+    const auto properties = pq::default_arrow_writer_properties();
+    pq::ArrowWriteContext context(arrow::default_memory_pool(), properties.get());
+    const int16_t no_levels[1] = {};
+    LAKECURVE_RETURN_IF_ERROR(FromArrow(row_group.column(seed.leaf)->WriteArrow(
+        no_levels, no_levels, 0, *seed.no_rows, &context, /*leaf_field_nullable=*/false)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FileFormat::CheckWritable() const {
+  const auto writer = pq::ParquetFileWriter::Open(std::make_shared<arrow::io::MockOutputStream>(),
+                                                  RootOf(*schema_), properties_, footer_keys_);
+  writer->AppendBufferedRowGroup();
+  writer->Close();
+  return absl::OkStatus();
+}
+
+std::shared_ptr<pq::WriterProperties> FileFormat::PropertiesFor(
+    uint64_t max_row_group_rows, std::span<const int> nan_leaves) const {
+  pq::WriterProperties::Builder builder(*properties_);
+  for (const int leaf : nan_leaves) builder.disable_statistics(schema_->leaf(leaf).path());
+  for (const int leaf : bloom_leaves_) {
+    builder.enable_bloom_filter(
+        schema_->leaf(leaf).path(),
+        {.ndv = max_row_group_rows, .fpp = kBloomFalsePositives, .fold = true});
+  }
+  return builder.build();
+}
+
+absl::StatusOr<FileFormat> FileFormat::SuitedTo(SortedStream& rows, uint64_t row_count,
+                                                uint64_t row_group_rows) const {
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const std::vector<int> leaves,
+      LeavesTooVariedForDictionary(rows, row_count, row_group_rows, PageBytes(*schema_)));
+  pq::WriterProperties::Builder builder(*properties_);
+  for (const int leaf : leaves) builder.disable_dictionary(schema_->leaf(leaf).path());
+  for (const Seed& seed : seeds_) builder.enable_dictionary(schema_->leaf(seed.leaf).path());
+  FileFormat suited = *this;
+  suited.properties_ = builder.build();
+  return suited;
+}
+
+uint64_t FileFormat::page_bytes() const { return 3 * PageBytes(*schema_) * schema_->leaf_count(); }
+
+std::vector<LeafWriter> FileFormat::MakeLeafWriters(std::span<const int> nan_leaves) const {
+  std::vector<LeafWriter> leaves;
+  for (const int leaf : schema_->all_leaves()) {
+    const pq::ColumnDescriptor& descriptor = schema_->leaf(leaf);
+    std::optional<Field> field;
+    if (const auto type = LeafType(descriptor); type && collect_statistics_) {
+      field = {LeafName(descriptor), *type};
+    }
+    leaves.emplace_back(descriptor, std::move(field), std::ranges::count(nan_leaves, leaf) > 0);
+  }
+  return leaves;
+}
+
+absl::StatusOr<parquet::WrittenFile> FileFormat::Write(SortedStream& rows, uint64_t begin,
+                                                       std::span<const uint64_t> row_group_ends,
+                                                       uint64_t horizon, const OpenSink& open,
+                                                       Job& job) const {
+  uint64_t max_rows = 1;
+  for (size_t i = 0; i < row_group_ends.size(); ++i) {
+    max_rows = std::max(max_rows, row_group_ends[i] - (i == 0 ? begin : row_group_ends[i - 1]));
+  }
+  for (std::vector<int> nan_leaves;;) {
+    std::vector<LeafWriter> leaves = MakeLeafWriters(nan_leaves);
+    LAKECURVE_ASSIGN_OR_RETURN(const auto sink, open());
+    absl::StatusOr<parquet::WrittenFile> written =
+        Catching([&]() -> absl::StatusOr<parquet::WrittenFile> {
+          const auto writer = pq::ParquetFileWriter::Open(
+              sink, RootOf(*schema_), PropertiesFor(max_rows, nan_leaves), footer_keys_);
+          for (uint64_t next = begin; const uint64_t end : row_group_ends) {
+            pq::RowGroupWriter& row_group = *writer->AppendBufferedRowGroup();
+            LAKECURVE_RETURN_IF_ERROR(SeedDictionaries(/*is_first=*/next == 0, row_group));
+            LAKECURVE_RETURN_IF_ERROR(WriteRowGroup(rows, std::exchange(next, end), end, horizon,
+                                                    leaves, row_group, job));
+          }
+          writer->Close();
+          parquet::WrittenFile file = Describe(*writer->metadata(), leaves);
+          LAKECURVE_ASSIGN_OR_RETURN(file.size_bytes, FromArrow(sink->Tell()));
+          return file;
+        });
+    const absl::Status closed = FromArrow(sink->Close());
+    if (!HasUnexpectedNan(leaves)) return written.ok() && !closed.ok() ? closed : written;
+    for (const int leaf : schema_->all_leaves()) {
+      if (leaves[leaf].has_unexpected_nan()) nan_leaves.push_back(leaf);
+    }
+  }
+}
+
+}  // namespace lakecurve::internal

@@ -1,0 +1,89 @@
+// Writes Parquet files from leaves.
+
+#ifndef LAKECURVE_SRC_PARQUET_WRITE_FILE_FORMAT_H_
+#define LAKECURVE_SRC_PARQUET_WRITE_FILE_FORMAT_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "arrow/io/type_fwd.h"
+#include "arrow/type_fwd.h"
+#include "lakecurve/parquet/rewrite.h"
+#include "parquet/input/input_traits.h"
+#include "parquet/input/table_schema.h"
+#include "parquet/run/job.h"
+#include "parquet/sort/sorted_stream.h"
+#include "parquet/write/leaf_writer.h"
+
+namespace parquet {
+class RowGroupWriter;
+class WriterProperties;
+}  // namespace parquet
+
+namespace lakecurve::internal {
+
+using OpenSink = std::function<absl::StatusOr<std::shared_ptr<arrow::io::OutputStream>>()>;
+
+// What the files of one rewrite have in common. Borrows the schema.
+class FileFormat {
+ public:
+  // Fails if the options are bad, or if the schema cannot be written exactly as it is.
+  static absl::StatusOr<FileFormat> Make(const TableSchema& schema, const InputTraits& input,
+                                         const parquet::RewriteOptions& options);
+
+  // A copy with the encodings that suit these rows.
+  absl::StatusOr<FileFormat> SuitedTo(SortedStream& rows, uint64_t row_count,
+                                      uint64_t row_group_rows) const;
+
+  // Writes the sorted rows from `begin` as row groups with the given ends; see SortedStream::Read
+  // for `horizon`. Columns are encoded side by side, and a row group is held in memory once
+  // encoded. Fills in all but the path.
+  //
+  // Parquet's bounds leave NaN out, but Spark and DuckDB take NaN as the greatest value and trust
+  // the bounds, so they would skip its rows. Like them, we write no bounds beside a NaN. Arrow
+  // settles that when a file is opened, so on meeting one this starts again with a new sink.
+  absl::StatusOr<parquet::WrittenFile> Write(SortedStream& rows, uint64_t begin,
+                                             std::span<const uint64_t> row_group_ends,
+                                             uint64_t horizon, const OpenSink& open,
+                                             Job& job) const;
+
+  // About what a Write holds beside its row group.
+  uint64_t page_bytes() const;
+
+  const TableSchema& schema() const { return *schema_; }
+
+ private:
+  // A leaf's categories, with which its dictionary starts.
+  struct Seed {
+    int leaf;
+    std::shared_ptr<arrow::Array> no_rows;  // A dictionary array.
+    bool is_for_every_row_group;
+  };
+
+  FileFormat() = default;
+
+  absl::Status AddBloomLeaves(const InputTraits& input, const parquet::RewriteOptions& options);
+  absl::Status AddSeeds(const CategoryColumns& columns);
+  absl::Status SeedDictionaries(bool is_first, ::parquet::RowGroupWriter& row_group) const;
+
+  std::shared_ptr<::parquet::WriterProperties> PropertiesFor(uint64_t max_row_group_rows,
+                                                             std::span<const int> nan_leaves) const;
+  std::vector<LeafWriter> MakeLeafWriters(std::span<const int> nan_leaves) const;
+  absl::Status CheckWritable() const;
+
+  const TableSchema* schema_ = nullptr;
+  std::shared_ptr<::parquet::WriterProperties> properties_;
+  std::shared_ptr<const arrow::KeyValueMetadata> footer_keys_;
+  std::vector<int> bloom_leaves_;
+  std::vector<Seed> seeds_;
+  bool collect_statistics_ = false;
+};
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_PARQUET_WRITE_FILE_FORMAT_H_

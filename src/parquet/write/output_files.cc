@@ -1,0 +1,107 @@
+#include "parquet/write/output_files.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "arrow/filesystem/filesystem.h"
+#include "arrow/io/memory.h"
+#include "base/status.h"
+#include "parquet/run/errors.h"
+#include "parquet/store/paths.h"
+
+namespace lakecurve::internal {
+namespace {
+
+std::deque<SortedStream> MakeLanes(const WritePass& pass) {
+  std::deque<SortedStream> lanes;
+  while (lanes.size() < pass.lanes) lanes.emplace_back(pass.table, pass.buckets_at_once, pass.job);
+  return lanes;
+}
+
+// Names sort in key order.
+std::string FilePath(const parquet::Destination& destination, size_t file, size_t file_count) {
+  const int digits = std::max<int>(5, static_cast<int>(Cat(file_count - 1).size()));
+  return JoinPath(destination.directory, absl::StrFormat("%s%0*d%s", destination.prefix, digits,
+                                                         file, destination.suffix));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<uint64_t>> MeasureFiles(const WritePass& pass,
+                                                   std::span<const uint64_t> begins,
+                                                   uint64_t row_count) {
+  std::vector<uint64_t> sizes(begins.size());
+  std::deque<SortedStream> lanes = MakeLanes(pass);
+  LAKECURVE_RETURN_IF_ERROR(
+      pass.job.ForEach(begins.size(), pass.lanes, [&](size_t i, size_t lane) -> absl::Status {
+        const uint64_t end = begins[i] + row_count;
+        LAKECURVE_ASSIGN_OR_RETURN(
+            const parquet::WrittenFile file,
+            pass.format.Write(
+                lanes[lane], begins[i], {&end, 1}, end,
+                [] { return std::make_shared<arrow::io::MockOutputStream>(); }, pass.job));
+        sizes[i] = file.size_bytes;
+        return absl::OkStatus();
+      }));
+  return sizes;
+}
+
+absl::StatusOr<std::vector<parquet::WrittenFile>> OutputFiles::Write(const WritePass& pass,
+                                                                     const CutPositions& cuts) {
+  Remove();
+  arrow::fs::FileSystem& filesystem = *destination_.filesystem;
+  LAKECURVE_RETURN_IF_ERROR(FromArrow(filesystem.CreateDir(destination_.directory)));
+
+  // A task is a run of files, since a bucket that two tasks share is sorted twice.
+  constexpr size_t kTasksPerLane = 4;
+  std::vector<parquet::WrittenFile> files(cuts.file_ends.size());
+  const size_t tasks = std::min(files.size(), pass.lanes * kTasksPerLane);
+  std::deque<SortedStream> lanes = MakeLanes(pass);
+  LAKECURVE_RETURN_IF_ERROR(
+      pass.job.ForEach(tasks, pass.lanes, [&](size_t task, size_t lane) -> absl::Status {
+        const size_t end = (task + 1) * files.size() / tasks;
+        for (size_t file = task * files.size() / tasks; file < end; ++file) {
+          LAKECURVE_ASSIGN_OR_RETURN(
+              files[file], WriteFile(pass, cuts, file, cuts.file_ends[end - 1], lanes[lane]));
+        }
+        return absl::OkStatus();
+      }));
+  LAKECURVE_RETURN_IF_ERROR(Sync(filesystem, destination_.directory));
+  return files;
+}
+
+absl::StatusOr<parquet::WrittenFile> OutputFiles::WriteFile(const WritePass& pass,
+                                                            const CutPositions& cuts, size_t file,
+                                                            uint64_t horizon, SortedStream& rows) {
+  arrow::fs::FileSystem& filesystem = *destination_.filesystem;
+  const std::string path = FilePath(destination_, file, cuts.file_ends.size());
+  LAKECURVE_ASSIGN_OR_RETURN(const auto existing, FromArrow(filesystem.GetFileInfo(path)));
+  if (existing.type() != arrow::fs::FileType::NotFound) {
+    return absl::AlreadyExistsError(Cat(path, " exists already"));
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    created_.push_back(path);
+  }
+  const auto open = [&] { return FromArrow(filesystem.OpenOutputStream(path)); };
+
+  const uint64_t begin = file == 0 ? 0 : cuts.file_ends[file - 1];
+  const std::span row_group_ends(
+      std::ranges::upper_bound(cuts.row_group_ends, begin),
+      std::ranges::upper_bound(cuts.row_group_ends, cuts.file_ends[file]));
+  absl::StatusOr<parquet::WrittenFile> written =
+      pass.format.Write(rows, begin, row_group_ends, horizon, open, pass.job);
+  LAKECURVE_RETURN_IF_ERROR(WithContext(Cat("cannot write ", path), written.status()));
+  LAKECURVE_RETURN_IF_ERROR(Sync(filesystem, path));
+  written->path = path;
+  return written;
+}
+
+void OutputFiles::Remove() {
+  for (const std::string& path : created_) (void)destination_.filesystem->DeleteFile(path);
+  created_.clear();
+}
+
+}  // namespace lakecurve::internal

@@ -1,0 +1,62 @@
+// Writes sorted rows as files, several at once.
+
+#ifndef LAKECURVE_SRC_PARQUET_WRITE_OUTPUT_FILES_H_
+#define LAKECURVE_SRC_PARQUET_WRITE_OUTPUT_FILES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "lakecurve/layout/layout.h"
+#include "lakecurve/parquet/rewrite.h"
+#include "parquet/run/job.h"
+#include "parquet/sort/sorted_stream.h"
+#include "parquet/write/file_format.h"
+
+namespace lakecurve::internal {
+
+struct WritePass {
+  const FileFormat& format;
+  BucketedTable table;
+  size_t lanes;            // Files written at once.
+  size_t buckets_at_once;  // In each lane.
+  Job& job;
+};
+
+// The size that each run of `row_count` rows would have as a file. Writes nothing.
+absl::StatusOr<std::vector<uint64_t>> MeasureFiles(const WritePass& pass,
+                                                   std::span<const uint64_t> begins,
+                                                   uint64_t row_count);
+
+// Removes the files that it wrote, unless they are kept.
+class OutputFiles {
+ public:
+  // REQUIRES: destination.filesystem is set.
+  explicit OutputFiles(const parquet::Destination& destination) : destination_(destination) {}
+  OutputFiles(const OutputFiles&) = delete;
+  OutputFiles& operator=(const OutputFiles&) = delete;
+  ~OutputFiles() { Remove(); }
+
+  // Replaces the files of an earlier call. Cuts with the one file end 0 give a file without rows.
+  absl::StatusOr<std::vector<parquet::WrittenFile>> Write(const WritePass& pass,
+                                                          const CutPositions& cuts);
+
+  void Keep() { created_.clear(); }
+
+ private:
+  absl::StatusOr<parquet::WrittenFile> WriteFile(const WritePass& pass, const CutPositions& cuts,
+                                                 size_t file, uint64_t horizon, SortedStream& rows);
+  void Remove();
+
+  const parquet::Destination& destination_;
+  std::mutex mutex_;
+  std::vector<std::string> created_;
+};
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_PARQUET_WRITE_OUTPUT_FILES_H_
