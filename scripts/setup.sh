@@ -71,6 +71,24 @@ want_duckdb() {
   [[ ! -f $build/CMakeCache.txt ]] || touch "$build/CMakeCache.txt"
 }
 
+# The tests' object stores: MinIO in build/minio, and Azurite with its Node.js in build/azurite.
+# Debian has neither, so without micromamba their tests are skipped.
+want_stores() {
+  local minio=minio-server=2025.01.20.14.49.07 node=nodejs=22 azurite=azurite@3.37.0
+  command -v micromamba >/dev/null || return 0
+  if [[ ! -x $build/minio/bin/minio ]]; then
+    echo "Installing into build/minio: $minio from conda-forge" >&2
+    micromamba create -q -y -p "$build/minio" -c conda-forge "$minio" >&2
+  fi
+  if [[ ! -e $build/azurite/bin/azurite-blob ]]; then
+    echo "Installing into build/azurite: $node from conda-forge, and $azurite with npm" >&2
+    rm -rf "$build/azurite"
+    micromamba create -q -y -p "$build/azurite" -c conda-forge "$node" >&2
+    PATH=$build/azurite/bin:$PATH npm install --global --prefix "$build/azurite" --loglevel=error \
+      --no-audit --no-fund --ignore-scripts "$azurite" >&2
+  fi
+}
+
 # configure [OPTION=VALUE...]: makes sure that build/ is configured with these CMake options. Those
 # set earlier stay, so going back and forth between scripts rebuilds nothing.
 configure() {

@@ -1,0 +1,3 @@
+"""Fixtures that the command's tests and the package's share."""
+
+pytest_plugins = ["stores"]
