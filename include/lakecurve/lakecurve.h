@@ -7,7 +7,8 @@
 //   rank/     samples and boundaries
 //   key/      the fitted Key, which turns rows of any types into sort keys
 //   layout/   sorting, and cutting into files and row groups
-//   prune/    statistics, filters, and which files a query must open
+//   sql/      filters, parsed from SQL or built in code
+//   prune/    statistics, and which files a query must open
 //   plan/     which files to rewrite
 //
 // The optional libraries have their own headers, under simulate/, advise/ and parquet/.
@@ -27,22 +28,17 @@
 #include "lakecurve/curve/curve.h"
 #include "lakecurve/curve/ranges.h"
 #include "lakecurve/encode/row_encoder.h"
-#include "lakecurve/key/geo.h"
 #include "lakecurve/key/key.h"
-#include "lakecurve/key/ranges.h"
 #include "lakecurve/key/spec.h"
 #include "lakecurve/layout/cuts.h"
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/layout/sort.h"
 #include "lakecurve/plan/plan.h"
-#include "lakecurve/prune/dialect.h"
 #include "lakecurve/prune/filter.h"
-#include "lakecurve/prune/overlap.h"
-#include "lakecurve/prune/predicate.h"
-#include "lakecurve/prune/shorten.h"
 #include "lakecurve/prune/statistics.h"
 #include "lakecurve/rank/boundaries.h"
 #include "lakecurve/rank/sample.h"
+#include "lakecurve/sql/predicate.h"
 // IWYU pragma: end_exports
 
 #endif  // LAKECURVE_LAKECURVE_H_

@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "base/status.h"
 #include "simulate/storage.h"
+#include "simulate/train_tiles.h"
 
 namespace lakecurve {
 namespace {
@@ -57,7 +58,7 @@ class Advisor {
       return std::ranges::count(advice_.spec.columns, column.name, &KeyColumn::name) > 0;
     });
     if (advice_.spec.order == Order::kTiles) {
-      LAKECURVE_RETURN_IF_ERROR(TrainTiles(log_.filters, table_.fields, advice_.spec));
+      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log_.filters, table_.fields, advice_.spec));
     }
     if (advice_.spec.order == Order::kLinear && !options_.order) {
       advice_.notes.emplace_back("A plain sort is best for these queries.");
@@ -148,7 +149,7 @@ class Advisor {
       KeySpec& spec = finalists[i];
       spec.order = options_.order.value_or(spec.order);
       if (spec.order == Order::kTiles) {
-        LAKECURVE_RETURN_IF_ERROR(TrainTiles(training_, table_.fields, spec));
+        LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(training_, table_.fields, spec));
       }
       const absl::StatusOr<LayoutStatistics> layout =
           SummarizeClustered(table_, spec, advice_.cuts);

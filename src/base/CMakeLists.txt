@@ -1,3 +1,1 @@
-target_sources(lakecurve_core PRIVATE bytes.cc)
-target_sources(lakecurve_core PRIVATE cpu.cc)
-target_sources(lakecurve_core PRIVATE quantity.cc)
+target_sources(lakecurve_core PRIVATE bytes.cc cpu.cc quantity.cc utf8.cc)

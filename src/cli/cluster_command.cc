@@ -13,7 +13,8 @@
 #include "cli/shared_flags.h"
 #include "cli/simulation.h"
 #include "cli/text.h"
-#include "lakecurve/parquet/read.h"
+#include "parquet/input/read.h"
+#include "simulate/train_tiles.h"
 
 namespace lakecurve::cli {
 namespace {
@@ -123,7 +124,7 @@ class ClusterCommand final : public Command {
     if (queries_.given()) {
       LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, parquet::ReadFields(input));
       LAKECURVE_ASSIGN_OR_RETURN(const Workload workload, queries_.Load(fields, console));
-      LAKECURVE_RETURN_IF_ERROR(TrainTiles(workload.filters, fields, spec));
+      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(workload.filters, fields, spec));
     }
     return spec;
   }

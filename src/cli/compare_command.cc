@@ -13,8 +13,8 @@
 #include "cli/html.h"
 #include "cli/simulation.h"
 #include "cli/text.h"
-#include "lakecurve/key/geo.h"
-#include "lakecurve/parquet/read.h"
+#include "key/geo.h"
+#include "parquet/input/read.h"
 #include "simulate/storage.h"
 
 namespace lakecurve::cli {
@@ -124,7 +124,7 @@ class CompareCommand final : public Command {
     LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, parquet::ReadFields(input));
     for (const Order order : options_.orders) {
       spec_.order = order;
-      ExpandGeoStruct(fields, spec_);
+      internal::ExpandGeoStruct(fields, spec_);
     }
     std::vector<std::string> names = internal::KeyColumnNames(spec_);
     if (queries_.given()) {

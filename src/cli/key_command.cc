@@ -12,9 +12,10 @@
 #include "cli/command.h"
 #include "cli/simulation.h"
 #include "cli/text.h"
-#include "lakecurve/key/geo.h"
-#include "lakecurve/parquet/read.h"
+#include "key/geo.h"
+#include "parquet/input/read.h"
 #include "simulate/storage.h"
+#include "simulate/train_tiles.h"
 
 namespace lakecurve::cli {
 namespace {
@@ -124,10 +125,10 @@ class KeyCommand final : public Command {
   absl::StatusOr<Key> Fit(const parquet::Input& input, Console& console) const {
     LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, parquet::ReadFields(input));
     KeySpec spec = key_flags_.spec();
-    ExpandGeoStruct(fields, spec);
+    internal::ExpandGeoStruct(fields, spec);
     if (queries_.given()) {
       LAKECURVE_ASSIGN_OR_RETURN(const Workload log, queries_.Load(fields, console));
-      LAKECURVE_RETURN_IF_ERROR(TrainTiles(log.filters, fields, spec));
+      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log.filters, fields, spec));
     }
     LAKECURVE_ASSIGN_OR_RETURN(const Table table, LoadTable(input, internal::KeyColumnNames(spec),
                                                             budget_, /*seed=*/0, console));

@@ -5,8 +5,8 @@
 #include "base/status.h"
 #include "cli/box_plot.h"
 #include "cli/text.h"
-#include "lakecurve/parquet/read.h"
 #include "lakecurve/parquet/table.h"
+#include "parquet/input/read.h"
 
 namespace lakecurve::cli {
 

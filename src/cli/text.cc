@@ -7,7 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
-#include "prune/utf8.h"
+#include "base/utf8.h"
 
 namespace lakecurve::cli {
 

@@ -1,4 +1,4 @@
-#include "lakecurve/key/geo.h"
+#include "key/geo.h"
 
 #include <cassert>
 #include <initializer_list>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "lakecurve/key/key.h"
 
 namespace lakecurve {
 namespace {
@@ -24,7 +25,7 @@ std::vector<KeyColumn> FindMembers(std::span<const Field> fields, const std::str
 
 }  // namespace
 
-void ExpandGeoStruct(std::span<const Field> fields, KeySpec& spec) {
+void internal::ExpandGeoStruct(std::span<const Field> fields, KeySpec& spec) {
   if (spec.order != Order::kGeoHilbert && spec.order != Order::kGeohash) return;
   if (spec.columns.size() != 1 || FindColumn(fields, spec.columns[0].name).ok()) return;
   const std::string& name = spec.columns[0].name;

@@ -1,9 +1,8 @@
-#include "lakecurve/key/ranges.h"
-
 #include "base/status.h"
 #include "column/block.h"
 #include "column/value.h"
 #include "curve/scalar.h"
+#include "lakecurve/key/key.h"
 
 namespace lakecurve {
 

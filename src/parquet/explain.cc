@@ -8,8 +8,8 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "lakecurve/prune/filter.h"
-#include "lakecurve/prune/overlap.h"
 #include "parquet/input/footer_table.h"
+#include "prune/overlap.h"
 
 namespace lakecurve::parquet {
 namespace {
@@ -121,7 +121,7 @@ Amount Explainer::Measure(size_t file, const Footer& footer, const Keep& row_gro
 
 absl::Status Explainer::CountObstacles(const Statistics& kept) {
   for (size_t c = 0; c < kept.fields().size(); ++c) {
-    unbounded_counts_[c] += MeasureOverlap(kept, c).unbounded_count;
+    unbounded_counts_[c] += internal::MeasureOverlap(kept, c).unbounded_count;
   }
   LAKECURVE_ASSIGN_OR_RETURN(const Statistics without_nans, WithoutUncountedNans(kept));
   LAKECURVE_ASSIGN_OR_RETURN(const Keep keep, MayMatch(filter_, without_nans));

@@ -10,6 +10,7 @@
 #include "column/ordinal.h"
 #include "column/value.h"
 #include "parquet/input/footer_table.h"
+#include "prune/overlap.h"
 
 namespace lakecurve::parquet {
 namespace {
@@ -99,7 +100,7 @@ std::vector<Outlook> Forecast(const Containers& containers, std::span<const Subj
     for (const double rows : partition.row_counts()) share += rows / row_count;
     const std::vector<double> ideal = IdealDepths(partition, subjects);
     for (size_t c = 0; c < subjects.size(); ++c) {
-      const double depth = MeasureOverlap(partition, c).mean_depth;
+      const double depth = internal::MeasureOverlap(partition, c).mean_depth;
       outlooks[c].now += share * depth;
       outlooks[c].clustered += depth > 0 ? share * ideal[c] : 0;
     }
@@ -220,8 +221,8 @@ absl::Status InspectInto(const Input& input, std::span<const KeyColumn> key, int
   result.row_group_count = row_groups.statistics.container_count();
   MeasureSizes(input, result);
   for (size_t c = 0; c < subjects.size(); ++c) {
-    result.columns.push_back(
-        {MeasureOverlap(files.statistics, c), MeasureOverlap(row_groups.statistics, c)});
+    result.columns.push_back({internal::MeasureOverlap(files.statistics, c),
+                              internal::MeasureOverlap(row_groups.statistics, c)});
     const size_t unbounded_count = result.columns.back().files.unbounded_count;
     if (unbounded_count == 0 || key.empty()) continue;
     result.warnings.push_back(

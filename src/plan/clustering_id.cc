@@ -2,17 +2,16 @@
 //
 //   [["day", "caf\u00e9"], [1.0, 2.5], "hilbert"]       or with field ids      [[3, 7], ...]
 
-#include "lakecurve/plan/clustering_id.h"
-
 #include <charconv>
 #include <string_view>
 #include <vector>
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "base/utf8.h"
 #include "key/check_spec.h"
+#include "lakecurve/plan/plan.h"
 #include "plan/sha256.h"
-#include "prune/utf8.h"
 
 namespace lakecurve {
 namespace {

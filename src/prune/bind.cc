@@ -6,8 +6,8 @@
 #include "base/status.h"
 #include "prune/comparison.h"
 #include "prune/constant.h"
-#include "prune/lexer.h"
-#include "prune/scope.h"
+#include "sql/lexer.h"
+#include "sql/scope.h"
 
 namespace lakecurve::internal {
 namespace {

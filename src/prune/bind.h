@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "lakecurve/prune/filter.h"
 #include "prune/condition.h"
-#include "prune/expression.h"
+#include "sql/expression.h"
 
 namespace lakecurve::internal {
 

@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 #include "prune/constant.h"
-#include "prune/expression.h"
 #include "prune/value_set.h"
+#include "sql/expression.h"
 
 namespace lakecurve::internal {
 

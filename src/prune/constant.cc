@@ -10,8 +10,9 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "column/ordinal.h"
-#include "prune/lexer.h"
-#include "prune/number.h"
+#include "prune/locate.h"
+#include "sql/lexer.h"
+#include "sql/number.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -44,7 +45,7 @@ void AddReadingAsFloat(const Constant& constant, Type type, std::vector<Reading>
   const double below = std::nextafter(value - slack, -kInfinity);
   const double above = std::nextafter(value + slack, kInfinity);
   if (!std::isfinite(below) || !std::isfinite(above)) return;
-  readings.push_back({{ToNumber(below).Locate(type).end, ToNumber(above).Locate(type).begin}});
+  readings.push_back({{Locate(ToNumber(below), type).end, Locate(ToNumber(above), type).begin}});
 }
 
 Readings ReadExactNumber(const Constant& constant, Type type) {
@@ -54,15 +55,15 @@ Readings ReadExactNumber(const Constant& constant, Type type) {
   const std::optional<Number> number = Number::Parse(integer ? Cat(*integer) : text);
   if (!number) return NotA(constant, "a number");
   std::vector<Reading> readings;
-  readings.push_back({number->Locate(type)});
+  readings.push_back({Locate(*number, type)});
   const bool is_text_for_decimal =
       constant.kind == Constant::kString && type.id() == Type::kDecimal;
   if (constant.kind == Constant::kDouble || constant.may_be_double || is_text_for_decimal) {
     AddReadingAsFloat(constant, type, readings);
   }
   if (constant.kind == Constant::kString) {
-    readings.push_back({number->Locate(type, Number::kDown)});
-    readings.push_back({number->Locate(type, Number::kUp)});
+    readings.push_back({Locate(*number, type, Rounding::kDown)});
+    readings.push_back({Locate(*number, type, Rounding::kUp)});
   }
   return readings;
 }

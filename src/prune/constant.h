@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "prune/expression.h"
 #include "prune/value_set.h"
+#include "sql/expression.h"
 
 namespace lakecurve::internal {
 

@@ -92,20 +92,6 @@ std::vector<ColumnRange> Filter::Ranges() const {
   return ranges;
 }
 
-absl::StatusOr<std::vector<Filter>> BindQueries(std::span<const Query> queries,
-                                                std::span<const Field> fields,
-                                                const BindOptions& options) {
-  std::vector<Filter> filters;
-  for (const Query& query : queries) {
-    absl::StatusOr<Filter> filter = Filter::Bind(query.predicate, fields, options);
-    if (!filter.ok()) {
-      return internal::WithContext(internal::Cat("line ", query.line), filter.status());
-    }
-    filters.push_back(*std::move(filter));
-  }
-  return filters;
-}
-
 absl::StatusOr<std::vector<uint8_t>> MatchPartitions(const Predicate& predicate,
                                                      std::span<const Field> fields, Batch values,
                                                      BindOptions options) {

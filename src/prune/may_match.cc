@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/utf8.h"
 #include "column/ordinal.h"
 #include "prune/column_statistics.h"
-#include "prune/utf8.h"
 #include "prune/widen.h"
 
 namespace lakecurve::internal {

@@ -3,7 +3,7 @@
 // and the next event is that one ends. Those are where the maximum-likelihood estimate of a
 // distribution known only through intervals has its mass (Turnbull, 1976).
 
-#include "lakecurve/prune/overlap.h"
+#include "prune/overlap.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 #include "prune/column_statistics.h"
 
-namespace lakecurve {
+namespace lakecurve::internal {
 namespace {
 
 struct Event {
@@ -78,13 +78,13 @@ double MeanDepth(const std::vector<Event>& events, std::span<const int64_t> row_
 }  // namespace
 
 Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
-  constexpr uint8_t kBounded = internal::kHasMin | internal::kHasMax;
-  internal::ColumnStatistics bounds = internal::StatisticsAccess::column(statistics, column);
+  constexpr uint8_t kBounded = kHasMin | kHasMax;
+  ColumnStatistics bounds = StatisticsAccess::column(statistics, column);
   bounds.JoinSegments(0);
   Overlap overlap;
   std::vector<Event> events;
   for (size_t i = 0; i < statistics.container_count(); ++i) {
-    if ((bounds.traits[i] & internal::kMayHoldValue) == 0) continue;
+    if ((bounds.traits[i] & kMayHoldValue) == 0) continue;
     if ((bounds.traits[i] & kBounded) != kBounded) ++overlap.unbounded_count;
     const bool is_point = bounds.min[i] == bounds.max[i];
     events.push_back({bounds.min[i], is_point ? Event::kPointBegins : Event::kRangeBegins, i});
@@ -96,4 +96,4 @@ Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
   return overlap;
 }
 
-}  // namespace lakecurve
+}  // namespace lakecurve::internal

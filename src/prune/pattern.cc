@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "lakecurve/prune/shorten.h"
-#include "prune/utf8.h"
+#include "base/utf8.h"
+#include "prune/shorten.h"
 
 namespace lakecurve::internal {
 

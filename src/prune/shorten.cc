@@ -1,16 +1,14 @@
-#include "lakecurve/prune/shorten.h"
+#include "prune/shorten.h"
 
 #include <vector>
 
-#include "prune/utf8.h"
+#include "base/utf8.h"
 
-namespace lakecurve {
+namespace lakecurve::internal {
 namespace {
 
-using internal::Character;
-
 Character First(Type type, std::string_view text) {
-  if (type.id() == Type::kString) return internal::FirstCharacter(text);
+  if (type.id() == Type::kString) return FirstCharacter(text);
   return {static_cast<uint8_t>(text[0]), 1, false};
 }
 
@@ -20,8 +18,8 @@ std::string Raise(const Character& character) {
   const char32_t next = character.code + 1;
   if (!character.valid) {
     if (next <= 0xff) raised += static_cast<char>(next);
-  } else if (next <= internal::kMaxCodePoint) {
-    internal::AppendCharacter(internal::IsSurrogate(next) ? 0xe000 : next, raised);
+  } else if (next <= kMaxCodePoint) {
+    AppendCharacter(IsSurrogate(next) ? 0xe000 : next, raised);
   }
   return raised;
 }
@@ -56,4 +54,4 @@ std::optional<std::string> ShortenMax(Type type, std::string_view value, size_t 
   return std::nullopt;
 }
 
-}  // namespace lakecurve
+}  // namespace lakecurve::internal

@@ -10,6 +10,7 @@
 #include "column/block.h"
 #include "column/value.h"
 #include "prune/column_statistics.h"
+#include "prune/shorten.h"
 #include "prune/summary.h"
 #include "prune/widen.h"
 
@@ -236,9 +237,9 @@ Statistics Statistics::Shorten(size_t length, LengthUnit unit) const {
     std::vector<Summary> summaries;
     for (size_t i = 0; i < container_count(); ++i) {
       Summary& summary = summaries.emplace_back(columns_[c]->At(i));
-      summary.min.bytes.resize(ShortenMin(type, summary.min.bytes, length, unit).size());
+      summary.min.bytes.resize(internal::ShortenMin(type, summary.min.bytes, length, unit).size());
       if (!summary.max.valid) continue;
-      std::optional<std::string> max = ShortenMax(type, summary.max.bytes, length, unit);
+      std::optional<std::string> max = internal::ShortenMax(type, summary.max.bytes, length, unit);
       summary.max = max ? Value::Bytes(*std::move(max)) : Value{};
     }
     result.columns_[c] = std::make_shared<ColumnStatistics>(type, summaries);

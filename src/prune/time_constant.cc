@@ -6,9 +6,10 @@
 #include "absl/numeric/int128.h"
 #include "absl/strings/str_format.h"
 #include "prune/constant.h"
-#include "prune/lexer.h"
-#include "prune/number.h"
-#include "prune/time_text.h"
+#include "prune/locate.h"
+#include "sql/lexer.h"
+#include "sql/number.h"
+#include "sql/time_text.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -72,7 +73,7 @@ class TimeReadings {
   Interval Locate(Nanoseconds time) const {
     const int64_t unit = NanosecondsPerUnit(type_);
     const Nanoseconds floor = WholeUnits(time, unit);
-    Interval interval = Number::Parse(absl::StrFormat("%d", floor))->Locate(type_);
+    Interval interval = internal::Locate(*Number::Parse(absl::StrFormat("%d", floor)), type_);
     if (floor * unit != time) interval.begin = interval.end;
     return interval;
   }

@@ -1,8 +1,9 @@
 #include "prune/widen.h"
 
 #include "column/ordinal.h"
-#include "prune/number.h"
-#include "prune/time_text.h"
+#include "prune/locate.h"
+#include "sql/number.h"
+#include "sql/time_text.h"
 
 namespace lakecurve::internal {
 
@@ -37,7 +38,7 @@ std::optional<Value> Widen(Type from, Type to, const Value& value) {
     return Value::Ordinal(SignedOrdinal(units));
   }
   const std::optional<Number> number = Number::Parse(FormatValue(from, value));
-  const Interval place = number ? number->Locate(to) : Interval();
+  const Interval place = number ? Locate(*number, to) : Interval();
   return place.begin < place.end ? std::optional(place.begin) : std::nullopt;
 }
 

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "lakecurve/prune/dialect.h"
+#include "lakecurve/sql/predicate.h"
 #include "nanobind/nanobind.h"
 
 namespace lakecurve::python {

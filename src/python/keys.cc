@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "key/check_spec.h"
-#include "lakecurve/key/geo.h"
+#include "key/geo.h"
 #include "lakecurve/key/key.h"
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/rank/sample.h"
@@ -65,7 +65,7 @@ SpecArguments ArgumentsOf(const KeySpec& spec) {
 // Fitting to no rows applies every check that the real fit will, before any row is read.
 KeySpec Resolve(KeySpec spec, nb::handle schema) {
   const ExportedSchema exported(schema);
-  ExpandGeoStruct(Check(ArrowFields(exported.get())), spec);
+  internal::ExpandGeoStruct(Check(ArrowFields(exported.get())), spec);
   const std::vector<Field> fields = Check(ArrowFields(exported.get(), NamesOf(spec.columns)));
   std::vector<ColumnView> no_rows;
   for (size_t i = 0; i < fields.size(); ++i) {

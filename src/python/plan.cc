@@ -10,12 +10,13 @@
 
 #include "base/status.h"
 #include "lakecurve/prune/filter.h"
-#include "lakecurve/prune/overlap.h"
-#include "lakecurve/prune/shorten.h"
+#include "lakecurve/prune/statistics.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
+#include "prune/overlap.h"
+#include "prune/shorten.h"
 #include "python/batch.h"
 #include "python/bindings.h"
 
@@ -87,15 +88,16 @@ std::vector<double> OverlapDepths(nb::handle mins, nb::handle maxes,
   const Statistics statistics = StatisticsOf(mins, maxes, std::move(row_counts));
   return WithoutGil([&] {
     std::vector<double> depths(statistics.fields().size());
-    for (size_t i = 0; i < depths.size(); ++i) depths[i] = MeasureOverlap(statistics, i).mean_depth;
+    for (size_t i = 0; i < depths.size(); ++i)
+      depths[i] = internal::MeasureOverlap(statistics, i).mean_depth;
     return depths;
   });
 }
 
 nb::tuple ShortenBounds(const nb::bytes& low, const nb::bytes& high, size_t length, bool text) {
   const Type type = text ? Type::kString : Type::kBinary;
-  const std::optional<std::string> upper = ShortenMax(type, ViewOf(high), length);
-  return nb::make_tuple(ToBytes(ShortenMin(type, ViewOf(low), length)),
+  const std::optional<std::string> upper = internal::ShortenMax(type, ViewOf(high), length);
+  return nb::make_tuple(ToBytes(internal::ShortenMin(type, ViewOf(low), length)),
                         upper ? nb::object(ToBytes(*upper)) : nb::none());
 }
 

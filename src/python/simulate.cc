@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "key/geo.h"
 #include "lakecurve/advise/advise.h"
-#include "lakecurve/key/geo.h"
 #include "lakecurve/parquet/table.h"
 #include "lakecurve/rank/sample.h"
 #include "lakecurve/simulate/compare.h"
@@ -15,9 +15,11 @@
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
+#include "parquet/input/read.h"
 #include "python/batch.h"
 #include "python/bindings.h"
 #include "python/source.h"
+#include "simulate/train_tiles.h"
 
 namespace lakecurve::python {
 namespace {
@@ -88,7 +90,7 @@ StepCallback Interruptible(Callbacks& callbacks) {
 
 KeySpec Train(nb::handle data, KeySpec spec, const Workload& workload) {
   const std::vector<Field> fields = FieldsOf(data);
-  Call([&] { return TrainTiles(workload.filters, fields, spec); });
+  Call([&] { return internal::TrainTiles(workload.filters, fields, spec); });
   return spec;
 }
 
@@ -101,7 +103,7 @@ CompareReport CompareOrders(nb::handle data, KeySpec spec, const CutOptions& cut
                          .seed = seed,
                          .progress = Interruptible(callbacks)};
   for (const std::string& order : orders) options.orders.push_back(Check(ParseOrder(order)));
-  ExpandGeoStruct(FieldsOf(data), spec);
+  internal::ExpandGeoStruct(FieldsOf(data), spec);
   std::vector<std::string> names = NamesOf(spec.columns);
   if (workload != nullptr) {
     options.workloads.push_back(*workload);

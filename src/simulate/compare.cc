@@ -9,6 +9,7 @@
 #include "column/value.h"
 #include "simulate/report.h"
 #include "simulate/storage.h"
+#include "simulate/train_tiles.h"
 
 namespace lakecurve {
 namespace {
@@ -122,7 +123,7 @@ class Comparer {
       for (const Workload& workload : options_.workloads) {
         filters.insert(filters.end(), workload.filters.begin(), workload.filters.end());
       }
-      LAKECURVE_RETURN_IF_ERROR(TrainTiles(filters, table_.fields, spec));
+      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(filters, table_.fields, spec));
     }
     return spec;
   }

@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
-#include "lakecurve/prune/predicate.h"
+#include "lakecurve/sql/predicate.h"
 
 namespace lakecurve {
 namespace {
@@ -19,9 +19,6 @@ using internal::Value;
 
 // Enough values to place the ends of a range to a ten-thousandth of the rows.
 constexpr size_t kQuantileRows = 10'000;
-
-// Training takes time in proportion to the boxes, and gains nothing from more than this.
-constexpr size_t kMaxTrainingBoxes = 5'000;
 
 // Whether people filter the type by ranges, as they hardly ever know an exact value.
 bool TakesRanges(Type type) {
@@ -85,22 +82,6 @@ absl::StatusOr<Workload> GenerateWorkload(std::string name, const Table& table,
   return workload;
 }
 
-// Adds the box of `filter` to `boxes`, unless it limits none of `columns`.
-void AddBox(const Filter& filter, std::span<const Field> columns, QueryBoxes& boxes) {
-  std::vector<ColumnRange> ranges = filter.Ranges();
-  std::erase_if(ranges, [&](const ColumnRange& range) {
-    return !range.includes_values || std::ranges::find(columns, range.field) == columns.end();
-  });
-  if (ranges.empty()) return;
-  for (size_t c = 0; c < columns.size(); ++c) {
-    const auto range = std::ranges::find(ranges, columns[c], &ColumnRange::field);
-    const ColumnView bounds =
-        range == ranges.end() ? ColumnView::Nulls(columns[c].type, 2) : range->bounds.view();
-    boxes.lower[c].Append(bounds.Slice(0, 1));
-    boxes.upper[c].Append(bounds.Slice(1, 1));
-  }
-}
-
 }  // namespace
 
 absl::StatusOr<Workload> ParseWorkload(std::string_view sql, std::span<const Field> fields,
@@ -111,11 +92,14 @@ absl::StatusOr<Workload> ParseWorkload(std::string_view sql, std::span<const Fie
     return Invalid("found no queries; expected filters such as `x < 10`, or SELECT statements");
   }
   Workload workload{.name = "queries", .warnings = std::move(file.warnings)};
-  LAKECURVE_ASSIGN_OR_RETURN(workload.filters, BindQueries(file.queries, fields, options));
-  for (size_t i = 0; i < file.queries.size(); ++i) {
-    for (const std::string& warning : workload.filters[i].warnings()) {
-      workload.warnings.push_back(Cat("line ", file.queries[i].line, ": ", warning));
+  for (const Query& query : file.queries) {
+    const std::string line = Cat("line ", query.line);
+    absl::StatusOr<Filter> filter = Filter::Bind(query.predicate, fields, options);
+    if (!filter.ok()) return internal::WithContext(line, filter.status());
+    for (const std::string& warning : filter->warnings()) {
+      workload.warnings.push_back(Cat(line, ": ", warning));
     }
+    workload.filters.push_back(*std::move(filter));
   }
   return workload;
 }
@@ -159,26 +143,6 @@ absl::StatusOr<std::vector<Workload>> GenerateWorkloads(const Table& table,
                                                 options.filter_count, random));
   }
   return workloads;
-}
-
-absl::Status TrainTiles(std::span<const Filter> filters, std::span<const Field> fields,
-                        KeySpec& spec) {
-  std::vector<Field> columns;
-  QueryBoxes boxes;
-  for (const KeyColumn& column : spec.columns) {
-    LAKECURVE_ASSIGN_OR_RETURN(const size_t field, FindColumn(fields, column.name));
-    columns.push_back(fields[field]);
-    boxes.lower.emplace_back(fields[field].type);
-    boxes.upper.emplace_back(fields[field].type);
-  }
-  // By chance and not by stride, because logs repeat their shapes in cycles.
-  internal::Random random(0);
-  for (const Filter& filter : filters) {
-    if (random.Below(filters.size()) < kMaxTrainingBoxes) AddBox(filter, columns, boxes);
-  }
-  const bool found_none = columns.empty() || boxes.lower[0].size() == 0;
-  spec.tiles.queries = found_none ? QueryBoxes() : std::move(boxes);
-  return absl::OkStatus();
 }
 
 }  // namespace lakecurve

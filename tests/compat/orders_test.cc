@@ -6,7 +6,8 @@
 #include "column/value.h"
 #include "compat/definitions.h"
 #include "compat/keys.h"
-#include "lakecurve/key/geo.h"
+#include "key/geo.h"
+#include "lakecurve/key/key.h"
 #include "support/testing.h"
 
 namespace lakecurve::test {
@@ -258,7 +259,7 @@ TEST(GeoOrders, ExpandAStructToItsMembers) {
                                      {"at.x"},     {"at.y"},     {"shape"}};
   const auto expand = [&](const char* name, Order order) {
     KeySpec spec = {.columns = {{name}}, .order = order};
-    ExpandGeoStruct(fields, spec);
+    internal::ExpandGeoStruct(fields, spec);
     Strings names;
     for (const KeyColumn& column : spec.columns) names.push_back(column.name);
     return names;

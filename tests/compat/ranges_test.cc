@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "compat/keys.h"
-#include "lakecurve/key/ranges.h"
+#include "lakecurve/key/key.h"
 #include "support/testing.h"
 
 namespace lakecurve {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_split.h"
 #include "compat/keys.h"
-#include "lakecurve/key/geo.h"
+#include "lakecurve/key/key.h"
 #include "support/testing.h"
 
 namespace lakecurve::test {

@@ -1,4 +1,4 @@
-#include "lakecurve/plan/clustering_id.h"
+#include "lakecurve/plan/plan.h"
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 // Where engines read the same SQL differently, a container is kept if any would find a match.
 
-#include "lakecurve/prune/dialect.h"
+#include "lakecurve/sql/predicate.h"
 
 #include "gmock/gmock.h"
 #include "prune/pruning.h"

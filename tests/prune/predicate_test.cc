@@ -1,6 +1,6 @@
 // Predicates as an engine builds them from its own tree.
 
-#include "lakecurve/prune/predicate.h"
+#include "lakecurve/sql/predicate.h"
 
 #include "gmock/gmock.h"
 #include "prune/pruning.h"

@@ -3,7 +3,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/random.h"
 #include "gmock/gmock.h"
-#include "lakecurve/prune/predicate.h"
+#include "lakecurve/sql/predicate.h"
 #include "prune/pruning.h"
 #include "support/columns.h"
 
@@ -35,9 +35,8 @@ const Statistics& Rows() {
 // What each query of a file keeps.
 std::vector<std::string> KeptByEach(std::string_view text) {
   std::vector<std::string> kept;
-  for (const Filter& filter :
-       Must(BindQueries(Must(ParseQueryFile(text)).queries, Rows().fields()))) {
-    kept.push_back(Kept(Rows(), filter));
+  for (const Query& query : Must(ParseQueryFile(text)).queries) {
+    kept.push_back(Kept(Rows(), Must(Filter::Bind(query.predicate, Rows().fields()))));
   }
   return kept;
 }
@@ -160,11 +159,12 @@ TEST(Errors, GiveLineAndColumn) {
 
 TEST(Errors, NameAnUnknownColumnAndTheNearest) {
   const QueryFile file = Must(ParseQueryFile("x = 1\nSELECT * FROM t WHERE citty = 'a' AND x = 2"));
-  const auto filters = BindQueries(file.queries, Rows().fields());
-  for (const char* part : {"line 2", "citty", "City"}) EXPECT_TRUE(FailsWith(filters, part));
+  const Predicate& mistyped = file.queries[1].predicate;
+  const auto filter = Filter::Bind(mistyped, Rows().fields());
+  for (const char* part : {"citty", "City"}) EXPECT_TRUE(FailsWith(filter, part));
 
   const Filter lenient =
-      Must(BindQueries(file.queries, Rows().fields(), {.allow_unknown_columns = true}))[1];
+      Must(Filter::Bind(mistyped, Rows().fields(), {.allow_unknown_columns = true}));
   EXPECT_EQ(Kept(Rows(), lenient), ".#..");
   EXPECT_THAT(lenient.warnings(), ElementsAre(HasSubstr("citty")));
   EXPECT_TRUE(FailsWith(Filter::Bind(Must(Predicate::Parse("city = \"Oslo\"")), Rows().fields()),

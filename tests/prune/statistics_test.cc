@@ -6,14 +6,17 @@
 
 #include "base/status.h"
 #include "gmock/gmock.h"
-#include "lakecurve/prune/overlap.h"
-#include "lakecurve/prune/shorten.h"
+#include "prune/overlap.h"
 #include "prune/pruning.h"
+#include "prune/shorten.h"
 #include "support/columns.h"
 
 namespace lakecurve::test {
 namespace {
 
+using internal::MeasureOverlap;
+using internal::ShortenMax;
+using internal::ShortenMin;
 using ::testing::ElementsAre;
 
 TEST(Statistics, CountsNullsAndNansApartFromTheBounds) {

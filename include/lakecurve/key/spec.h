@@ -10,9 +10,9 @@
 
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
+#include "lakecurve/column/column.h"
 #include "lakecurve/column/type.h"
 #include "lakecurve/compat/options.h"
-#include "lakecurve/key/tile_options.h"
 
 namespace lakecurve {
 
@@ -29,6 +29,8 @@ enum class Order : uint8_t {
   kIcebergHilbert,
   kDeltaZOrder,
   kDeltaHilbert,
+  // The columns of these two are x (longitude) and y (latitude); or xmin, ymin, xmax and ymax of a
+  // box, whose midpoint is used; or one WKB geometry, whose bounding box is.
   kGeoHilbert,
   kGeohash,
 };
@@ -50,6 +52,37 @@ struct KeyColumn {
   // A column of weight 4 is cut four times as finely as one of weight 1. From 0.001 to 1000.
   double weight = 1;
 };
+
+// Filters as boxes: query q asks for lower[c][q] <= value <= upper[c][q] in every key column c.
+// Each vector is empty, or has one column for each key column, of its type, with a row a query.
+// A null bound leaves that side open. Give an IN list or an OR as several boxes.
+struct QueryBoxes {
+  std::vector<Column> lower;
+  std::vector<Column> upper;
+};
+
+// The tiles order is a tree of cuts whose leaves are row groups. A row's key is
+//
+//   file << std::bit_width(row_groups_per_file - 1) | row group within the file
+//
+// It pays only if files end where that key changes, so let layout/layout.h or layout/cuts.h place
+// the cuts. Their FitKey and LayOut fill in all of these options but `queries`.
+struct TileOptions {
+  // Their product is at most 2^24.
+  uint32_t file_count = 1;
+  uint32_t row_groups_per_file = 1;
+
+  // How far a file's share of the sample may stray from equal, so that a cut can fall between two
+  // values and not among the rows of one. From 0 to 0.9. Sampling error adds to it.
+  double size_tolerance = 0.03;
+
+  // Filters to train on; a few hundred are enough. With none, the columns count by their weights.
+  // A fitted key does not keep them.
+  QueryBoxes queries;
+};
+
+// False if the library was built with LAKECURVE_TILES=OFF.
+LAKECURVE_EXPORT bool HasTiles();
 
 struct KeySpec {
   std::vector<KeyColumn> columns;  // 1 to 16.

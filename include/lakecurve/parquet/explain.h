@@ -17,7 +17,7 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/parquet/input.h"
 #include "lakecurve/parquet/resources.h"
-#include "lakecurve/prune/predicate.h"
+#include "lakecurve/sql/predicate.h"
 
 namespace lakecurve::parquet {
 

@@ -15,7 +15,6 @@
 #include "lakecurve/key/spec.h"
 #include "lakecurve/parquet/input.h"
 #include "lakecurve/parquet/resources.h"
-#include "lakecurve/prune/overlap.h"
 #include "lakecurve/prune/statistics.h"
 
 namespace lakecurve::parquet {

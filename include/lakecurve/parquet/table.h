@@ -1,21 +1,34 @@
 // Reads Parquet files into a Table, for Compare and Advise.
+//
+// Names are found as FindColumn does, among struct members and partition columns too. A column
+// that some files lack is null in them. INT96 is read as a timestamp in microseconds.
 
 #ifndef LAKECURVE_PARQUET_TABLE_H_
 #define LAKECURVE_PARQUET_TABLE_H_
 
+#include <cstdint>
 #include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/parquet/input.h"
-#include "lakecurve/parquet/read.h"
+#include "lakecurve/parquet/resources.h"
 #include "lakecurve/simulate/table.h"
 
 namespace lakecurve::parquet {
 
-// Reads, and if need be samples, as ReadColumns does. A column that is named twice is read once.
-// The table records its files, row groups, partitions and size.
+struct ReadOptions {
+  // Rows are sampled if there are more than this, or if they would take more than a third of
+  // resources.memory_bytes, counting 32 bytes a row for the caller's work on them.
+  uint64_t max_rows = uint64_t{1} << 30;
+  uint64_t seed = 0;
+  Resources resources;
+};
+
+// Reads the named columns and no others, and if need be samples their rows uniformly, the same way
+// at any thread count. A column that is named twice is read once. The table records its files, row
+// groups, partitions and size.
 LAKECURVE_EXPORT absl::StatusOr<Table> ReadTable(const Input& input,
                                                  std::span<const std::string> names,
                                                  const ReadOptions& options = {});

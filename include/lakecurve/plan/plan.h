@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,8 @@
 #include "lakecurve/column/name.h"
 #include "lakecurve/column/view.h"
 #include "lakecurve/key/spec.h"
-#include "lakecurve/plan/clustering_id.h"
-#include "lakecurve/prune/predicate.h"
 #include "lakecurve/prune/statistics.h"
+#include "lakecurve/sql/predicate.h"
 
 namespace lakecurve {
 
@@ -98,6 +98,14 @@ struct Plan {
 // differ, or a partition filter that cannot be evaluated exactly.
 LAKECURVE_EXPORT absl::StatusOr<Plan> PlanRewrites(const TableFiles& table,
                                                    const PlanOptions& options = {});
+
+// The text by which a table's files remember what they were clustered by: twelve hexadecimal digits
+// that change with the key columns, their weights or the order, and with nothing else. They are the
+// same in every release, and in the names of the files that `lakecurve.optimize` writes.
+// `field_ids`, if given, has an id for each key column to stand in for its name, so that renaming a
+// column changes nothing.
+LAKECURVE_EXPORT absl::StatusOr<std::string> ClusteringId(const KeySpec& spec,
+                                                          std::span<const int64_t> field_ids = {});
 
 }  // namespace lakecurve
 

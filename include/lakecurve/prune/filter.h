@@ -23,8 +23,8 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/column/name.h"
-#include "lakecurve/prune/predicate.h"
 #include "lakecurve/prune/statistics.h"
+#include "lakecurve/sql/predicate.h"
 
 namespace lakecurve {
 namespace internal {
@@ -102,11 +102,6 @@ class LAKECURVE_EXPORT Filter {
 
   std::shared_ptr<const internal::BoundFilter> bound_;
 };
-
-// Binds each query of a file. An error names the query's line.
-LAKECURVE_EXPORT absl::StatusOr<std::vector<Filter>> BindQueries(std::span<const Query> queries,
-                                                                 std::span<const Field> fields,
-                                                                 const BindOptions& options = {});
 
 // Evaluates a predicate exactly on partition values: 1 for each row of `values` that matches,
 // else 0. `values` has a column for each of `fields`, then for each of options.other_readings. A

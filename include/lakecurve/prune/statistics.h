@@ -18,7 +18,6 @@
 #include "lakecurve/column/name.h"
 #include "lakecurve/column/scalar.h"
 #include "lakecurve/column/view.h"
-#include "lakecurve/prune/shorten.h"
 
 namespace lakecurve {
 namespace internal {
@@ -49,6 +48,20 @@ struct ColumnSummary {
   int64_t null_count = kUnknownCount;
   int64_t nan_count = kUnknownCount;
 };
+
+// How well containers are clustered on a column. The depth at a value is the number of containers
+// whose bounds admit it, which is the number that a filter for that value opens: 1 if the column is
+// sorted, all of them if it is shuffled.
+struct Overlap {
+  // An estimate of the depth at the value of a random row. 0 if the column holds no values.
+  double mean_depth = 0;
+  size_t max_depth = 0;
+  // Containers that may hold values but lack a bound. They count at every value that they admit.
+  size_t unbounded_count = 0;
+};
+
+// How a string's length is counted. A binary's is always in bytes.
+enum class LengthUnit : uint8_t { kCharacters, kBytes };
 
 // Row counts, and for each column its bounds, null counts and NaN counts. Stored column by column,
 // so that one filter is tried on all containers at once. Owns its data; copies share it.

@@ -10,11 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/name.h"
-#include "lakecurve/key/spec.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/simulate/table.h"
 
@@ -27,9 +25,9 @@ struct Workload {
   std::vector<std::string> warnings;
 };
 
-// The queries of a file (see ParseQueryFile), as a workload called "queries". `fields` should be
-// all of the table's. A workload only estimates, so with no time zone it takes UTC. Fails if there
-// are no queries.
+// The queries of a file (see ParseQueryFile), as a workload called "queries". `sql` is its bytes:
+// UTF-8, or UTF-16 with a byte-order mark. `fields` should be all of the table's. A workload only
+// estimates, so with no time zone it takes UTC. Fails if there are no queries.
 LAKECURVE_EXPORT absl::StatusOr<Workload> ParseWorkload(std::string_view sql,
                                                         std::span<const Field> fields,
                                                         BindOptions options = {},
@@ -51,11 +49,6 @@ struct GenerateOptions {
 // types get equality; a null gets IS NULL. A table with no rows gives workloads with no filters.
 LAKECURVE_EXPORT absl::StatusOr<std::vector<Workload>> GenerateWorkloads(
     const Table& table, std::span<const std::string> columns, const GenerateOptions& options = {});
-
-// Sets spec.tiles.queries to the filters' bounding boxes, so that the tiles order trains on them.
-// Filters on none of the key's columns are left out. Fails if a key column is not in `fields`.
-LAKECURVE_EXPORT absl::Status TrainTiles(std::span<const Filter> filters,
-                                         std::span<const Field> fields, KeySpec& spec);
 
 }  // namespace lakecurve
 

@@ -11,8 +11,8 @@
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
-#include "prune/number.h"
-#include "prune/time_text.h"
+#include "sql/number.h"
+#include "sql/time_text.h"
 
 namespace lakecurve::internal {
 namespace {

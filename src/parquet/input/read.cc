@@ -1,4 +1,4 @@
-#include "lakecurve/parquet/read.h"
+#include "parquet/input/read.h"
 
 #include <algorithm>
 #include <optional>

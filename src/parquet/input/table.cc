@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "parquet/input/read.h"
 
 namespace lakecurve::parquet {
 namespace {

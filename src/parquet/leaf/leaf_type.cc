@@ -6,7 +6,7 @@
 #include "absl/numeric/int128.h"
 #include "base/bytes.h"
 #include "lakecurve/column/name.h"
-#include "prune/time_text.h"
+#include "sql/time_text.h"
 
 namespace lakecurve::internal {
 namespace {

@@ -1,4 +1,4 @@
-#include "prune/parser.h"
+#include "sql/parser.h"
 
 #include <algorithm>
 #include <utility>

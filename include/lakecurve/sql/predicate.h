@@ -1,8 +1,8 @@
 // Row filters, with SQL's logic: a comparison with null is neither true nor false, and only rows
 // for which the whole filter is true match. docs/pruning.md lists the SQL that is understood.
 
-#ifndef LAKECURVE_PRUNE_PREDICATE_H_
-#define LAKECURVE_PRUNE_PREDICATE_H_
+#ifndef LAKECURVE_SQL_PREDICATE_H_
+#define LAKECURVE_SQL_PREDICATE_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -14,9 +14,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/view.h"
-#include "lakecurve/prune/dialect.h"
 
 namespace lakecurve {
 namespace internal {
@@ -30,6 +30,17 @@ inline constexpr size_t kMaxQueryBytes = size_t{1} << 20;
 inline constexpr size_t kMaxQueryFileBytes = size_t{64} << 20;
 inline constexpr size_t kMaxQueryCount = 1000000;
 inline constexpr int kMaxQueryDepth = 100;
+
+// What engines make of the same SQL. Where nothing is said, a container is kept if any of them
+// would find a match; docs/pruning.md lists the differences.
+enum class Dialect : uint8_t { kAny, kDuckDb, kSpark, kTrino, kPostgres };
+
+// "any", "duckdb", "spark", "trino" or "postgres", in any letter case.
+LAKECURVE_EXPORT absl::StatusOr<Dialect> ParseDialect(std::string_view name);
+
+// "UTC", an offset such as "-06:00", or a name such as "Europe/Oslo". For a name, and nowhere else
+// in the core, a file is read: the system's description of that zone.
+LAKECURVE_EXPORT absl::StatusOr<absl::TimeZone> ParseTimeZone(std::string_view name);
 
 // A constant. It takes its meaning from the column that it is compared with, and is never narrowed
 // to fit: every int8 is below 300, and no integer equals 2.5.
@@ -110,10 +121,10 @@ struct QueryFile {
 };
 
 // Parses filters and SELECT statements, one a line or separated by semicolons; either may run over
-// several lines. Takes comments, any line ending, and UTF-8 or UTF-16 with a byte-order mark.
+// several lines. `text` is UTF-8, with comments and any line ending.
 LAKECURVE_EXPORT absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text,
                                                           Dialect dialect = Dialect::kAny);
 
 }  // namespace lakecurve
 
-#endif  // LAKECURVE_PRUNE_PREDICATE_H_
+#endif  // LAKECURVE_SQL_PREDICATE_H_

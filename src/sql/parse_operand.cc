@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "prune/number.h"
-#include "prune/parser.h"
-#include "prune/string_text.h"
+#include "sql/number.h"
+#include "sql/parser.h"
+#include "sql/string_text.h"
 
 namespace lakecurve::internal {
 namespace {

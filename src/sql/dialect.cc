@@ -1,5 +1,3 @@
-#include "lakecurve/prune/dialect.h"
-
 #include <algorithm>
 #include <iterator>
 #include <optional>
@@ -8,7 +6,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/status.h"
-#include "prune/time_text.h"
+#include "lakecurve/sql/predicate.h"
+#include "sql/time_text.h"
 
 namespace lakecurve {
 namespace {

@@ -1,4 +1,4 @@
-#include "prune/string_text.h"
+#include "sql/string_text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "prune/utf8.h"
+#include "base/utf8.h"
 
 namespace lakecurve::internal {
 namespace {

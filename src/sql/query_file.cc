@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "base/status.h"
-#include "lakecurve/prune/predicate.h"
-#include "prune/lexer.h"
-#include "prune/parser.h"
-#include "prune/utf8.h"
+#include "base/utf8.h"
+#include "lakecurve/sql/predicate.h"
+#include "sql/lexer.h"
+#include "sql/parser.h"
 
 namespace lakecurve {
 namespace {

@@ -1,7 +1,7 @@
 // Dates and times as SQL and ISO 8601 write them.
 
-#ifndef LAKECURVE_SRC_PRUNE_TIME_TEXT_H_
-#define LAKECURVE_SRC_PRUNE_TIME_TEXT_H_
+#ifndef LAKECURVE_SRC_SQL_TIME_TEXT_H_
+#define LAKECURVE_SRC_SQL_TIME_TEXT_H_
 
 #include <cstdint>
 #include <optional>
@@ -61,4 +61,4 @@ std::optional<std::string> ShiftDate(std::string_view date, DateShift shift);
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_TIME_TEXT_H_
+#endif  // LAKECURVE_SRC_SQL_TIME_TEXT_H_

@@ -1,4 +1,4 @@
-#include "prune/utf8.h"
+#include "base/utf8.h"
 
 #include <bit>
 #include <cstdint>

@@ -1,7 +1,7 @@
 // Works out which parts of a statement speak of the table being pruned.
 
-#ifndef LAKECURVE_SRC_PRUNE_SCOPE_H_
-#define LAKECURVE_SRC_PRUNE_SCOPE_H_
+#ifndef LAKECURVE_SRC_SQL_SCOPE_H_
+#define LAKECURVE_SRC_SQL_SCOPE_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -12,8 +12,8 @@
 
 #include "absl/status/statusor.h"
 #include "column/name_list.h"
-#include "lakecurve/prune/filter.h"
-#include "prune/expression.h"
+#include "lakecurve/column/name.h"
+#include "sql/expression.h"
 
 namespace lakecurve::internal {
 
@@ -59,4 +59,4 @@ std::vector<Scan> FindScans(std::span<const Select> selects, const std::string& 
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_SCOPE_H_
+#endif  // LAKECURVE_SRC_SQL_SCOPE_H_

@@ -2,8 +2,8 @@
 // and FROM clauses. Elsewhere (output columns, arguments of functions, ORDER BY) dialects differ
 // too much, so it only matches brackets and looks for subqueries.
 
-#ifndef LAKECURVE_SRC_PRUNE_PARSER_H_
-#define LAKECURVE_SRC_PRUNE_PARSER_H_
+#ifndef LAKECURVE_SRC_SQL_PARSER_H_
+#define LAKECURVE_SRC_SQL_PARSER_H_
 
 #include <cstddef>
 #include <optional>
@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "prune/expression.h"
-#include "prune/lexer.h"
-#include "prune/time_text.h"
+#include "sql/expression.h"
+#include "sql/lexer.h"
+#include "sql/time_text.h"
 
 namespace lakecurve::internal {
 
@@ -119,4 +119,4 @@ class Parser {
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_PARSER_H_
+#endif  // LAKECURVE_SRC_SQL_PARSER_H_

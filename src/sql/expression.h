@@ -1,7 +1,7 @@
 // The tree behind a Predicate: SQL reduced to the few forms that statistics can judge.
 
-#ifndef LAKECURVE_SRC_PRUNE_EXPRESSION_H_
-#define LAKECURVE_SRC_PRUNE_EXPRESSION_H_
+#ifndef LAKECURVE_SRC_SQL_EXPRESSION_H_
+#define LAKECURVE_SRC_SQL_EXPRESSION_H_
 
 #include <cstdint>
 #include <memory>
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "column/value.h"
-#include "lakecurve/prune/predicate.h"
+#include "lakecurve/sql/predicate.h"
 
 namespace lakecurve::internal {
 
@@ -139,4 +139,4 @@ class PredicateAccess {
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_EXPRESSION_H_
+#endif  // LAKECURVE_SRC_SQL_EXPRESSION_H_

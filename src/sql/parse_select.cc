@@ -5,7 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/status.h"
-#include "prune/parser.h"
+#include "sql/parser.h"
 
 namespace lakecurve::internal {
 namespace {

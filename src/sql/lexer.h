@@ -1,7 +1,7 @@
 // Cuts SQL text into tokens.
 
-#ifndef LAKECURVE_SRC_PRUNE_LEXER_H_
-#define LAKECURVE_SRC_PRUNE_LEXER_H_
+#ifndef LAKECURVE_SRC_SQL_LEXER_H_
+#define LAKECURVE_SRC_SQL_LEXER_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "lakecurve/prune/dialect.h"
+#include "lakecurve/sql/predicate.h"
 
 namespace lakecurve::internal {
 
@@ -88,4 +88,4 @@ class Lexer {
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_LEXER_H_
+#endif  // LAKECURVE_SRC_SQL_LEXER_H_

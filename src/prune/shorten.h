@@ -1,21 +1,18 @@
 // Cuts the bounds of strings and binaries short, so that they are still bounds.
 
-#ifndef LAKECURVE_PRUNE_SHORTEN_H_
-#define LAKECURVE_PRUNE_SHORTEN_H_
+#ifndef LAKECURVE_SRC_PRUNE_SHORTEN_H_
+#define LAKECURVE_SRC_PRUNE_SHORTEN_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/type.h"
+#include "lakecurve/prune/statistics.h"
 
-namespace lakecurve {
-
-// How a string's length is counted. A binary's is always in bytes.
-enum class LengthUnit : uint8_t { kCharacters, kBytes };
+namespace lakecurve::internal {
 
 // The longest prefix of `value` within `length`. A string is never cut inside a character.
 LAKECURVE_EXPORT std::string_view ShortenMin(Type type, std::string_view value, size_t length,
@@ -27,6 +24,6 @@ LAKECURVE_EXPORT std::optional<std::string> ShortenMax(Type type, std::string_vi
                                                        size_t length,
                                                        LengthUnit unit = LengthUnit::kCharacters);
 
-}  // namespace lakecurve
+}  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_PRUNE_SHORTEN_H_
+#endif  // LAKECURVE_SRC_PRUNE_SHORTEN_H_

@@ -1,11 +1,11 @@
-#include "prune/lexer.h"
+#include "sql/lexer.h"
 
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "base/status.h"
-#include "prune/utf8.h"
+#include "base/utf8.h"
 
 namespace lakecurve::internal {
 namespace {

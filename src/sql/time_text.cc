@@ -1,4 +1,4 @@
-#include "prune/time_text.h"
+#include "sql/time_text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"

@@ -1,7 +1,7 @@
 // UTF-8, a character at a time.
 
-#ifndef LAKECURVE_SRC_PRUNE_UTF8_H_
-#define LAKECURVE_SRC_PRUNE_UTF8_H_
+#ifndef LAKECURVE_SRC_BASE_UTF8_H_
+#define LAKECURVE_SRC_BASE_UTF8_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -35,4 +35,4 @@ inline size_t CharacterCount(std::string_view text) {
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_UTF8_H_
+#endif  // LAKECURVE_SRC_BASE_UTF8_H_

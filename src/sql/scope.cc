@@ -1,4 +1,4 @@
-#include "prune/scope.h"
+#include "sql/scope.h"
 
 #include <algorithm>
 #include <set>

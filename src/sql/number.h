@@ -1,7 +1,7 @@
 // Decimal numbers of any size, kept exact so that a constant is never narrowed to fit a column.
 
-#ifndef LAKECURVE_SRC_PRUNE_NUMBER_H_
-#define LAKECURVE_SRC_PRUNE_NUMBER_H_
+#ifndef LAKECURVE_SRC_SQL_NUMBER_H_
+#define LAKECURVE_SRC_SQL_NUMBER_H_
 
 #include <cstdint>
 #include <optional>
@@ -9,7 +9,6 @@
 #include <string_view>
 
 #include "lakecurve/base/export.h"
-#include "prune/value_set.h"
 
 namespace lakecurve::internal {
 
@@ -21,14 +20,8 @@ LAKECURVE_EXPORT std::optional<int64_t> ParseRadixInteger(std::string_view text)
 
 // digits * 10^exponent.
 struct Number {
-  enum Rounding : uint8_t { kExact, kDown, kUp };
-
   // Takes [+-]digits[.digits][e[+-]digits], with digits on at least one side of the point.
   static std::optional<Number> Parse(std::string_view text);
-
-  // The values of `type` that equal this number, once rounded. If none does, the interval is empty
-  // and lies where the number would. REQUIRES: the type's values are integers, times 10^-scale.
-  Interval Locate(Type type, Rounding rounding = kExact) const;
 
   bool negative = false;
   std::string digits;  // No zero at either end; empty for zero.
@@ -37,4 +30,4 @@ struct Number {
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_NUMBER_H_
+#endif  // LAKECURVE_SRC_SQL_NUMBER_H_

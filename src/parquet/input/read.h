@@ -1,10 +1,7 @@
-// Reads chosen columns of Parquet files, and no others.
-//
-// Names are found as FindColumn does, among struct members and partition columns too. A column
-// that some files lack is null in them. INT96 is read as a timestamp in microseconds.
+// Reads chosen columns of Parquet files, and no others. Names are found as by ReadTable.
 
-#ifndef LAKECURVE_PARQUET_READ_H_
-#define LAKECURVE_PARQUET_READ_H_
+#ifndef LAKECURVE_SRC_PARQUET_INPUT_READ_H_
+#define LAKECURVE_SRC_PARQUET_INPUT_READ_H_
 
 #include <cstdint>
 #include <functional>
@@ -19,20 +16,12 @@
 #include "lakecurve/column/name.h"
 #include "lakecurve/column/view.h"
 #include "lakecurve/parquet/input.h"
-#include "lakecurve/parquet/resources.h"
+#include "lakecurve/parquet/table.h"
 
 namespace lakecurve::parquet {
 
 // Every column that can be read: all but lists and maps, then the partition columns.
 LAKECURVE_EXPORT absl::StatusOr<std::vector<Field>> ReadFields(const Input& input);
-
-struct ReadOptions {
-  // Rows are sampled if there are more than this, or if they would take more than a third of
-  // resources.memory_bytes, counting 32 bytes a row for the caller's work on them.
-  uint64_t max_rows = uint64_t{1} << 30;
-  uint64_t seed = 0;
-  Resources resources;
-};
 
 struct InputRowGroup {
   uint32_t file = 0;  // In Input::files().
@@ -63,4 +52,4 @@ LAKECURVE_EXPORT absl::Status ScanColumns(const Input& input, std::span<const st
 
 }  // namespace lakecurve::parquet
 
-#endif  // LAKECURVE_PARQUET_READ_H_
+#endif  // LAKECURVE_SRC_PARQUET_INPUT_READ_H_

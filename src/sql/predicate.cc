@@ -1,6 +1,6 @@
 // Predicates built in code. query_file.cc makes them from SQL.
 
-#include "lakecurve/prune/predicate.h"
+#include "lakecurve/sql/predicate.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,8 +11,8 @@
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "lakecurve/column/name.h"
-#include "prune/expression.h"
-#include "prune/lexer.h"
+#include "sql/expression.h"
+#include "sql/lexer.h"
 
 namespace lakecurve {
 namespace {

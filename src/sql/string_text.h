@@ -1,13 +1,13 @@
 // What a quoted string of SQL stands for.
 
-#ifndef LAKECURVE_SRC_PRUNE_STRING_TEXT_H_
-#define LAKECURVE_SRC_PRUNE_STRING_TEXT_H_
+#ifndef LAKECURVE_SRC_SQL_STRING_TEXT_H_
+#define LAKECURVE_SRC_SQL_STRING_TEXT_H_
 
 #include <string>
 #include <vector>
 
-#include "lakecurve/prune/dialect.h"
-#include "prune/lexer.h"
+#include "lakecurve/sql/predicate.h"
+#include "sql/lexer.h"
 
 namespace lakecurve::internal {
 
@@ -17,4 +17,4 @@ std::vector<std::string> TextsOf(const Token& string, Dialect dialect);
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_STRING_TEXT_H_
+#endif  // LAKECURVE_SRC_SQL_STRING_TEXT_H_

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
-#include "prune/parser.h"
+#include "sql/parser.h"
 
 namespace lakecurve::internal {
 namespace {
