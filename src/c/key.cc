@@ -64,7 +64,7 @@ absl::StatusOr<KeyRequest> Resolve(const lakecurve_key_options* options, const A
   absl::StatusOr<std::vector<Field>> fields = lakecurve::ArrowFields(schema, NamesOf(spec), cache);
   if (!fields.ok()) {  // It may name a struct of coordinates.
     LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> all, lakecurve::ArrowFields(schema));
-    internal::ExpandGeoStruct(all, spec);
+    lakecurve::internal::ExpandGeoStruct(all, spec);
     LAKECURVE_ASSIGN_OR_RETURN(fields, lakecurve::ArrowFields(schema, NamesOf(spec)));
   }
   for (size_t i = 0; i < fields->size(); ++i) {
