@@ -37,7 +37,7 @@ absl::StatusOr<double> ProbeRowBytes(const TableSchema& schema, const LeafSource
   for (size_t split = 0; split < source.split_count();) {
     bool is_measured = false;
     const absl::Status status =
-        ScanSplit(source, split, schema.all_leaves(), kProbeBytes, batch, [&](uint64_t) {
+        ScanSplit(source, split, schema.all_leaves(), {kProbeBytes}, batch, [&](uint64_t) {
           sum += static_cast<double>(batch.bytes()) / static_cast<double>(batch.row_count);
           is_measured = true;
           return absl::CancelledError();

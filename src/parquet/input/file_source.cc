@@ -198,7 +198,7 @@ absl::Status FileSource::ScanFile(std::span<const RowGroupInfo> row_groups,
     }
     const auto row_group = reader->RowGroup(info.index);
     const auto open = [&](size_t i) {
-      if ((*columns)[i] >= 0) return LeafReader::Of(row_group->Column((*columns)[i]));
+      if ((*columns)[i] >= 0) return LeafReader::Of(*row_group, (*columns)[i]);
       const auto found = survey_.labels.find({survey_.kind_of_file[info.file], leaves[i]});
       if (found == survey_.labels.end() || !info.first_labelled_row) {
         return LeafReader::OfNulls(survey_.schema.leaf(leaves[i]));

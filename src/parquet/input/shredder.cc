@@ -112,7 +112,7 @@ absl::Status Shred(const arrow::RecordBatch& batch, std::span<const int> positio
   LAKECURVE_ASSIGN_OR_RETURN(const auto bytes, FromArrow(sink->Finish()));
   const auto file = pq::ParquetFileReader::Open(std::make_shared<arrow::io::BufferReader>(bytes));
   const auto row_group = file->RowGroup(0);
-  const auto open = [&](size_t i) { return LeafReader::Of(row_group->Column(positions[i])); };
+  const auto open = [&](size_t i) { return LeafReader::Of(*row_group, positions[i]); };
   return out.Read(batch.num_rows(), open, "the source");
 }
 

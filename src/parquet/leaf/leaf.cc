@@ -71,6 +71,13 @@ void LeafBuffer::Reset(size_t width) {
   if (width == kVariableWidth) *ExtendOffsets(1) = 0;
 }
 
+void LeafBuffer::Truncate(size_t size) {
+  values_.Truncate(rows().Slice(0, size).value_bytes());
+  if (width_ == kVariableWidth) offsets_.Truncate((size + 1) * sizeof(int32_t));
+  depths_.Truncate(std::min(depths_.size(), size));
+  size_ = size;
+}
+
 void LeafBuffer::Append(const LeafRows& rows) {
   if (rows.is_variable()) {
     const int32_t shift = EndOffset() - rows.offsets[0];
@@ -128,6 +135,7 @@ char* LeafBuffer::ExtendValue(size_t length) {
 }
 
 void LeafBuffer::SetDepths(const uint8_t* depths, size_t count) {
+  if (count == 0) return;
   if (depths != nullptr) {
     std::memcpy(ExtendDepths(count), depths, count);
   } else if (depths_.size() > 0) {
@@ -161,6 +169,14 @@ void LeafBatch::Clear() {
 size_t LeafBatch::bytes() const {
   size_t total = 0;
   for (const LeafBuffer& leaf : leaves) total += leaf.bytes();
+  return total;
+}
+
+size_t LeafBatch::least_row_bytes() const {
+  size_t total = 0;
+  for (const LeafBuffer& leaf : leaves) {
+    total += leaf.width() == kVariableWidth ? sizeof(int32_t) : leaf.width();
+  }
   return total;
 }
 

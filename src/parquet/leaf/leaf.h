@@ -68,6 +68,8 @@ inline constexpr size_t kVariableWidth = SIZE_MAX;
 struct LeafRows {
   bool is_variable() const { return width == kVariableWidth; }
   size_t value_bytes() const { return is_variable() ? offsets[size] - offsets[0] : size * width; }
+  // A row's bytes are its value's and, if the width is variable, an offset's. Nulls change nothing.
+  size_t bytes() const { return value_bytes() + (is_variable() ? size * sizeof(int32_t) : 0); }
   // REQUIRES: is_variable().
   size_t length(size_t row) const { return offsets[row + 1] - offsets[row]; }
   std::string_view value(size_t row) const {
@@ -91,6 +93,8 @@ class LeafBuffer {
   // Empties the buffer and keeps its memory.
   void Reset(size_t width);
   void Clear() { Reset(width_); }
+  // Keeps the first `size` rows.
+  void Truncate(size_t size);
 
   void Append(const LeafRows& rows);
   // Appends rows[order[0]], rows[order[1]], and so on.
@@ -159,6 +163,8 @@ class LeafBuffer {
 struct LeafBatch {
   void Clear();
   size_t bytes() const;
+  // Of a row whose values of variable width are all empty.
+  size_t least_row_bytes() const;
 
   std::vector<LeafBuffer> leaves;
   size_t row_count = 0;

@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "parquet/column_page.h"
 #include "parquet/column_reader.h"
+#include "parquet/file_reader.h"
 #include "parquet/leaf/leaf_type.h"
 #include "parquet/leaf/physical.h"
 
@@ -22,52 +24,124 @@ constexpr size_t kStepLevels = 1024;
                              "promises; the file is damaged");
 }
 
-// A leaf outside lists and maps: one level a row.
-template <typename DType>
-class FlatReader final : public LeafReader {
+// Counts what Arrow keeps of the pages that pass: the largest as stored and as decompressed, and a
+// copy of the dictionary. Its buffers never shrink.
+class CountedPages final : public pq::PageReader {
  public:
-  explicit FlatReader(std::shared_ptr<pq::ColumnReader> chunk)
-      : chunk_(std::static_pointer_cast<pq::TypedColumnReader<DType>>(std::move(chunk))) {}
+  CountedPages(std::unique_ptr<pq::PageReader> pages, uint64_t stored_bytes)
+      : pages_(std::move(pages)), stored_bytes_(stored_bytes) {}
 
-  void Read(size_t row_count, LeafBuffer& out) override {
-    const int16_t max_level = chunk_->descr()->max_definition_level();
-    std::array<int16_t, kStepLevels> levels;
-    std::array<uint8_t, kStepLevels> depths;
-    while (row_count > 0) {
-      int64_t value_count = 0;
-      const size_t count = chunk_->ReadBatch(std::min(row_count, kStepLevels), levels.data(),
-                                             nullptr, values_.data(), &value_count);
-      if (count == 0) ThrowDamaged(*chunk_->descr());
-      if (static_cast<size_t>(value_count) == count) {
+  std::shared_ptr<pq::Page> NextPage() override {
+    std::shared_ptr<pq::Page> page = pages_->NextPage();
+    if (page == nullptr) return page;
+    page_bytes_ = std::max<uint64_t>(page_bytes_, page->size());
+    if (page->type() == pq::PageType::DICTIONARY_PAGE) dictionary_bytes_ = page->size();
+    return page;
+  }
+  void set_max_page_header_size(uint32_t size) override { pages_->set_max_page_header_size(size); }
+
+  uint64_t held_bytes() const {
+    return std::min(page_bytes_, stored_bytes_) + page_bytes_ + dictionary_bytes_;
+  }
+
+ private:
+  std::unique_ptr<pq::PageReader> pages_;
+  uint64_t stored_bytes_;  // Of the whole chunk.
+  uint64_t page_bytes_ = 0;
+  uint64_t dictionary_bytes_ = 0;
+};
+
+template <typename DType>
+class ChunkReader : public LeafReader {
+ public:
+  ChunkReader(const pq::ColumnDescriptor& leaf, std::unique_ptr<CountedPages> pages)
+      : leaf_(leaf),
+        pages_(*pages),
+        chunk_(std::static_pointer_cast<pq::TypedColumnReader<DType>>(
+            pq::ColumnReader::Make(&leaf, std::move(pages)))) {}
+
+  uint64_t held_bytes() const override { return pages_.held_bytes(); }
+
+ protected:
+  const pq::ColumnDescriptor& leaf_;
+  const CountedPages& pages_;
+  std::shared_ptr<pq::TypedColumnReader<DType>> chunk_;
+};
+
+// A leaf outside lists and maps: one level a row. Values are decoded a step ahead, as pointers into
+// the page or the dictionary, so their sizes are known before any is copied.
+template <typename DType>
+class FlatReader final : public ChunkReader<DType> {
+ public:
+  using ChunkReader<DType>::ChunkReader;
+
+  size_t Read(size_t max_rows, size_t max_bytes, LeafBuffer& out) override {
+    size_t rows = 0;
+    size_t bytes = 0;
+    do {
+      if (row_ == row_count_) Refill(std::min(max_rows - rows, kStepLevels));
+      const size_t count = RowsThatFit(max_rows - rows, max_bytes, bytes);
+      if (has_nulls_) {
+        AppendSpaced({&depths_[row_], count}, out);
+        out.SetDepths(&depths_[row_], count);
+      } else {
         AppendValues(count, out);
         out.SetDepths(nullptr, count);
-      } else {
-        for (size_t i = 0; i < count; ++i) depths[i] = max_level - levels[i];
-        if (std::count(depths.begin(), depths.begin() + count, 0) != value_count) {
-          ThrowDamaged(*chunk_->descr());
-        }
-        AppendSpaced({depths.data(), count}, out);
-        out.SetDepths(depths.data(), count);
       }
-      row_count -= count;
-    }
+      row_ += count;
+      rows += count;
+    } while (rows < max_rows && (!kIsByteArray<T> || bytes < max_bytes));
+    return rows;
   }
 
  private:
   using T = typename DType::c_type;
 
-  void AppendValues(size_t count, LeafBuffer& out) {
-    if constexpr (kIsByteArray<T>) {
-      out.AppendValues(std::span<const T>(values_.data(), count));
-    } else if constexpr (kIsPointer<T>) {
-      for (size_t i = 0; i < count; ++i) AppendBytes(BytesOf(values_[i], out.width()), out);
-    } else {
-      std::memcpy(out.AppendSlots(count), values_.data(), count * sizeof(T));
+  void Refill(size_t max_rows) {
+    std::array<int16_t, kStepLevels> levels;
+    int64_t value_count = 0;
+    row_ = 0;
+    value_ = values_.data();
+    row_count_ =
+        this->chunk_->ReadBatch(max_rows, levels.data(), nullptr, values_.data(), &value_count);
+    if (row_count_ == 0) ThrowDamaged(this->leaf_);
+    has_nulls_ = static_cast<size_t>(value_count) != row_count_;
+    if (!has_nulls_) return;
+    const int16_t max_level = this->leaf_.max_definition_level();
+    for (size_t i = 0; i < row_count_; ++i) depths_[i] = max_level - levels[i];
+    if (std::count(depths_.begin(), depths_.begin() + row_count_, 0) != value_count) {
+      ThrowDamaged(this->leaf_);
     }
   }
 
+  // Of those decoded. Adds their size to `bytes`.
+  size_t RowsThatFit(size_t max_rows, size_t max_bytes, size_t& bytes) const {
+    const size_t limit = std::min(max_rows, row_count_ - row_);
+    if constexpr (kIsByteArray<T>) {
+      size_t total = bytes;
+      size_t count = 0;
+      for (const T* value = value_; count < limit && (count == 0 || total < max_bytes); ++count) {
+        if (!has_nulls_ || depths_[row_ + count] == 0) total += value++->len;
+      }
+      bytes = total;
+      return count;
+    }
+    return limit;
+  }
+
+  void AppendValues(size_t count, LeafBuffer& out) {
+    if constexpr (kIsByteArray<T>) {
+      out.AppendValues(std::span(value_, count));
+    } else if constexpr (kIsPointer<T>) {
+      for (size_t i = 0; i < count; ++i) AppendBytes(BytesOf(value_[i], out.width()), out);
+    } else {
+      std::memcpy(out.AppendSlots(count), value_, count * sizeof(T));
+    }
+    value_ += count;
+  }
+
   void AppendSpaced(std::span<const uint8_t> depths, LeafBuffer& out) {
-    const T* value = values_.data();
+    const T* value = value_;
     if constexpr (kIsByteArray<T>) {
       for (const uint8_t depth : depths) AppendBytes(depth == 0 ? BytesOf(*value++, 0) : "", out);
     } else {
@@ -79,36 +153,41 @@ class FlatReader final : public LeafReader {
         slot += width;
       }
     }
+    value_ = value;
   }
 
   static void AppendBytes(std::string_view bytes, LeafBuffer& out) {
     std::ranges::copy(bytes, kIsByteArray<T> ? out.AppendValue(bytes.size()) : out.AppendSlots(1));
   }
 
-  std::shared_ptr<pq::TypedColumnReader<DType>> chunk_;
+  size_t row_ = 0;
+  size_t row_count_ = 0;
+  bool has_nulls_ = false;
+  const T* value_ = nullptr;
+  std::array<uint8_t, kStepLevels> depths_;
   std::array<T, kStepLevels> values_;
 };
 
 // A leaf in a list or map. A row ends only where the next starts, so levels are read ahead.
 template <typename DType>
-class RepeatedReader final : public LeafReader {
+class RepeatedReader final : public ChunkReader<DType> {
  public:
-  explicit RepeatedReader(std::shared_ptr<pq::ColumnReader> chunk)
-      : chunk_(std::static_pointer_cast<pq::TypedColumnReader<DType>>(std::move(chunk))),
-        width_(ValueWidth(*chunk_->descr())) {}
+  using ChunkReader<DType>::ChunkReader;
 
-  void Read(size_t row_count, LeafBuffer& out) override {
-    size_t rows_started = 0;
+  size_t Read(size_t max_rows, size_t max_bytes, LeafBuffer& out) override {
+    const size_t bytes_before = out.bytes();
+    size_t rows = 0;
     for (; level_ < level_count_ || Refill(); ++level_) {
       if (repetitions_[level_] == 0) {
-        if (rows_started == row_count) return;
-        ++rows_started;
+        if (rows == max_rows || (rows > 0 && out.bytes() - bytes_before >= max_bytes)) return rows;
+        ++rows;
         out.AppendValue(0);
       }
-      if (rows_started == 0) ThrowDamaged(*chunk_->descr());
+      if (rows == 0) ThrowDamaged(this->leaf_);
       AppendEntry(out);
     }
-    if (rows_started < row_count) ThrowDamaged(*chunk_->descr());
+    if (rows < max_rows) ThrowDamaged(this->leaf_);
+    return rows;
   }
 
  private:
@@ -117,18 +196,18 @@ class RepeatedReader final : public LeafReader {
   bool Refill() {
     level_ = 0;
     value_ = 0;
-    level_count_ = chunk_->ReadBatch(kStepLevels, definitions_.data(), repetitions_.data(),
-                                     values_.data(), &value_count_);
+    level_count_ = this->chunk_->ReadBatch(kStepLevels, definitions_.data(), repetitions_.data(),
+                                           values_.data(), &value_count_);
     return level_count_ > 0;
   }
 
   void AppendEntry(LeafBuffer& out) {
-    const int depth = chunk_->descr()->max_definition_level() - definitions_[level_];
+    const int depth = this->leaf_.max_definition_level() - definitions_[level_];
     char* const levels = out.ExtendValue(2);
     levels[0] = static_cast<char>(repetitions_[level_]);
     levels[1] = static_cast<char>(depth);
     if (depth != 0) return;
-    if (value_ == value_count_) ThrowDamaged(*chunk_->descr());
+    if (value_ == value_count_) ThrowDamaged(this->leaf_);
     const T& value = values_[value_++];
     if constexpr (kIsByteArray<T>) {
       std::memcpy(out.ExtendValue(sizeof(value.len)), &value.len, sizeof(value.len));
@@ -137,8 +216,7 @@ class RepeatedReader final : public LeafReader {
     std::ranges::copy(bytes, out.ExtendValue(bytes.size()));
   }
 
-  std::shared_ptr<pq::TypedColumnReader<DType>> chunk_;
-  size_t width_;
+  const size_t width_ = ValueWidth(this->leaf_);
   int64_t level_ = 0;
   int64_t level_count_ = 0;
   int64_t value_ = 0;
@@ -153,11 +231,11 @@ class NullReader final : public LeafReader {
   explicit NullReader(const pq::ColumnDescriptor& leaf)
       : is_repeated_(leaf.max_repetition_level() > 0), depth_(leaf.max_definition_level()) {}
 
-  void Read(size_t row_count, LeafBuffer& out) override {
+  size_t Read(size_t row_count, size_t /*max_bytes*/, LeafBuffer& out) override {
     if (is_repeated_) {
       const uint8_t entry[] = {0, depth_};
       for (size_t i = 0; i < row_count; ++i) std::memcpy(out.AppendValue(2), entry, 2);
-      return;
+      return row_count;
     }
     if (out.width() == kVariableWidth) {
       for (size_t i = 0; i < row_count; ++i) out.AppendValue(0);
@@ -165,6 +243,7 @@ class NullReader final : public LeafReader {
       std::memset(out.AppendSlots(row_count), 0, row_count * out.width());
     }
     out.SetDepths(std::vector<uint8_t>(row_count, depth_).data(), row_count);
+    return row_count;
   }
 
  private:
@@ -176,12 +255,13 @@ class SequenceReader final : public LeafReader {
  public:
   SequenceReader(int64_t first, int64_t step) : next_(first), step_(step) {}
 
-  void Read(size_t row_count, LeafBuffer& out) override {
+  size_t Read(size_t row_count, size_t /*max_bytes*/, LeafBuffer& out) override {
     char* slot = out.AppendSlots(row_count);
     for (size_t i = 0; i < row_count; ++i, next_ += step_) {
       std::memcpy(slot + i * sizeof(next_), &next_, sizeof(next_));
     }
     out.SetDepths(nullptr, row_count);
+    return row_count;
   }
 
  private:
@@ -195,14 +275,18 @@ std::unique_ptr<LeafReader> LeafReader::OfSequence(int64_t first, int64_t step) 
   return std::make_unique<SequenceReader>(first, step);
 }
 
-std::unique_ptr<LeafReader> LeafReader::Of(std::shared_ptr<pq::ColumnReader> chunk) {
-  return VisitPhysicalType(chunk->type(),
-                           [&]<typename DType>(DType) -> std::unique_ptr<LeafReader> {
-                             if (chunk->descr()->max_repetition_level() > 0) {
-                               return std::make_unique<RepeatedReader<DType>>(std::move(chunk));
-                             }
-                             return std::make_unique<FlatReader<DType>>(std::move(chunk));
-                           });
+std::unique_ptr<LeafReader> LeafReader::Of(pq::RowGroupReader& row_group, int column) {
+  const pq::RowGroupMetaData& footer = *row_group.metadata();
+  auto pages = std::make_unique<CountedPages>(row_group.GetColumnPageReader(column),
+                                              footer.ColumnChunk(column)->total_compressed_size());
+  const pq::ColumnDescriptor& leaf = *footer.schema()->Column(column);
+  return VisitPhysicalType(
+      leaf.physical_type(), [&]<typename DType>(DType) -> std::unique_ptr<LeafReader> {
+        if (leaf.max_repetition_level() > 0) {
+          return std::make_unique<RepeatedReader<DType>>(leaf, std::move(pages));
+        }
+        return std::make_unique<FlatReader<DType>>(leaf, std::move(pages));
+      });
 }
 
 std::unique_ptr<LeafReader> LeafReader::OfNulls(const pq::ColumnDescriptor& leaf) {

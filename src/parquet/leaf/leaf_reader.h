@@ -11,7 +11,7 @@
 
 namespace parquet {
 class ColumnDescriptor;
-class ColumnReader;
+class RowGroupReader;
 }  // namespace parquet
 
 namespace lakecurve::internal {
@@ -19,7 +19,7 @@ namespace lakecurve::internal {
 class LeafReader {
  public:
   // Reads one column chunk.
-  static std::unique_ptr<LeafReader> Of(std::shared_ptr<::parquet::ColumnReader> chunk);
+  static std::unique_ptr<LeafReader> Of(::parquet::RowGroupReader& row_group, int column);
   // Stands in for a top-level column that a file lacks. REQUIRES: that column is optional.
   static std::unique_ptr<LeafReader> OfNulls(const ::parquet::ColumnDescriptor& leaf);
   // Stands in for a column of int64 that counts from `first` by `step`.
@@ -27,8 +27,12 @@ class LeafReader {
 
   virtual ~LeafReader() = default;
 
-  // Appends exactly `row_count` rows.
-  virtual void Read(size_t row_count, LeafBuffer& out) = 0;
+  // Appends from 1 to `max_rows` rows, and says how many. Rows of variable width stop with the one
+  // that brings their values to `max_bytes`. REQUIRES: that many rows are left, and at least one.
+  virtual size_t Read(size_t max_rows, size_t max_bytes, LeafBuffer& out) = 0;
+
+  // The memory that it keeps between reads: its pages and its dictionary.
+  virtual uint64_t held_bytes() const { return 0; }
 };
 
 }  // namespace lakecurve::internal

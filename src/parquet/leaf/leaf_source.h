@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -16,12 +18,21 @@
 
 namespace lakecurve::internal {
 
+// What one scan may hold. The rows that it gives do not depend on these.
+struct ScanLimits {
+  // A batch ends once it has this many, and holds at most twice as many and a row.
+  size_t batch_bytes = 1 << 20;
+  // For the pages of all leaves. Those that do not fit are decoded in turn into a temporary file.
+  uint64_t page_bytes = 256 << 20;
+  std::string spill_directory;  // Empty for the system's.
+};
+
 // Collects the rows of a scan and passes them on in batches of bounded size.
 class BatchFiller {
  public:
-  // `batch` is empty and has a buffer for each leaf that is read.
-  BatchFiller(LeafBatch& batch, size_t max_bytes, absl::FunctionRef<absl::Status()> on_full)
-      : batch_(batch), max_bytes_(max_bytes), on_full_(on_full) {}
+  // `batch` is empty and has a buffer for each leaf that is read. Borrows all three.
+  BatchFiller(LeafBatch& batch, const ScanLimits& limits, absl::FunctionRef<absl::Status()> on_full)
+      : batch_(batch), limits_(limits), on_full_(on_full) {}
 
   // Reads rows into each of the batch's leaves from open(i). Errors in the data start with
   // `context`.
@@ -35,10 +46,12 @@ class BatchFiller {
   absl::Status Flush();
 
  private:
-  size_t NextStep() const;
+  size_t CountedBytes() const;
+  size_t RowsThatMayFit() const;
 
   LeafBatch& batch_;
-  size_t max_bytes_;
+  const ScanLimits& limits_;
+  std::vector<LeafBuffer> surplus_;  // Rows that some leaves have read ahead of the batch.
   absl::FunctionRef<absl::Status()> on_full_;
 };
 
@@ -60,10 +73,10 @@ class LeafSource {
   virtual absl::Status Scan(size_t split, std::span<const int> leaves, BatchFiller& out) const = 0;
 };
 
-// Reads a split into `batch`, and calls `visit` whenever that holds about `max_bytes`, with the
+// Reads a split into `batch`, and calls `visit` whenever that is full, with the
 // position in the split of its first row.
 absl::Status ScanSplit(const LeafSource& source, size_t split, std::span<const int> leaves,
-                       size_t max_bytes, LeafBatch& batch,
+                       const ScanLimits& limits, LeafBatch& batch,
                        absl::FunctionRef<absl::Status(uint64_t first_row)> visit);
 
 }  // namespace lakecurve::internal

@@ -135,7 +135,7 @@ absl::StatusOr<KeySample> SampleKeys(const Pass& pass, const LeafSource& source,
       pass.job.ForEach(source.split_count(), pass.lanes, [&](size_t split, size_t lane) {
         LeafBatch& batch = batches[lane];
         LeafViewer viewer(pass.schema, pass.key_fields);
-        return ScanSplit(source, split, leaves, std::min(kBatchBytes, pass.batch_bytes), batch,
+        return ScanSplit(source, split, leaves, {std::min(kBatchBytes, pass.batch_bytes)}, batch,
                          [&](uint64_t first_row) {
                            const Batch keys = viewer.View(batch.leaves);
                            const std::lock_guard lock(mutex);
@@ -164,8 +164,8 @@ absl::StatusOr<Distribution> DistributeByKey(const Pass& pass, const LeafSource&
   LAKECURVE_RETURN_IF_ERROR(
       pass.job.ForEach(source.split_count(), pass.lanes, [&](size_t split, size_t lane) {
         Dealer& dealer = dealers[lane];
-        return ScanSplit(source, split, pass.schema.all_leaves(), pass.batch_bytes, dealer.batch(),
-                         [&](uint64_t first_row) {
+        return ScanSplit(source, split, pass.schema.all_leaves(), {pass.batch_bytes},
+                         dealer.batch(), [&](uint64_t first_row) {
                            LAKECURVE_RETURN_IF_ERROR(dealer.Deal(RowId(split, first_row), store));
                            return pass.job.Advance(dealer.batch().row_count);
                          });
@@ -197,7 +197,7 @@ absl::StatusOr<Distribution> DistributeInOrder(const Pass& pass, const LeafSourc
     Split& split = splits[index];
     LeafBatch batch = pass.schema.MakeBatch(pass.schema.all_leaves());
     Bytes packed;
-    return ScanSplit(source, index, pass.schema.all_leaves(), pass.batch_bytes, batch,
+    return ScanSplit(source, index, pass.schema.all_leaves(), {pass.batch_bytes}, batch,
                      [&](uint64_t) {
                        split.row_count += batch.row_count;
                        split.bytes += batch.row_count * FixedRowBytes(batch);
