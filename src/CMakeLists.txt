@@ -33,9 +33,21 @@ if(LAKECURVE_PARQUET)
   add_subdirectory(parquet)
 endif()
 
-if(LAKECURVE_CLI)
+# The commands and their reports, which the program and the Python extension share. Not installed.
+if(LAKECURVE_CLI OR LAKECURVE_PYTHON)
+  find_package(CLI11 REQUIRED)
+  add_library(lakecurve_commands STATIC)
+  lakecurve_configure_target(lakecurve_commands)
+  lakecurve_precompile(lakecurve_commands)
+  set_target_properties(lakecurve_commands PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_link_libraries(lakecurve_commands
+    PUBLIC lakecurve::parquet
+    PRIVATE absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)
+  # They only parse and print, so a quick build is worth more than quick code.
+  target_compile_options(lakecurve_commands PRIVATE -O1)
+  add_subdirectory(report)
   add_subdirectory(cli)
-  lakecurve_precompile(lakecurve_cli)
 endif()
 if(LAKECURVE_PYTHON)
   add_subdirectory(python)

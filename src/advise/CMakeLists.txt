@@ -1,2 +1,2 @@
 target_sources(lakecurve_advisor PRIVATE
-  advise.cc key_search.cc miniature.cc redundancy.cc verdict.cc)
+  advise.cc choose_key.cc depth.cc key_search.cc miniature.cc redundancy.cc verdict.cc)

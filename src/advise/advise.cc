@@ -175,7 +175,7 @@ class Advisor {
   }
 
   absl::Status Report(std::string_view stage, size_t done, size_t count) const {
-    return options_.progress ? options_.progress(stage, done, count) : absl::OkStatus();
+    return options_.progress ? options_.progress({stage, done, count}) : absl::OkStatus();
   }
 
   const Table& table_;
@@ -192,6 +192,12 @@ class Advisor {
 absl::StatusOr<Advice> Advise(const Table& table, const Workload& log,
                               const AdviseOptions& options) {
   return Advisor(table, log, options).Run();
+}
+
+absl::StatusOr<Advice> Advise(const TableReader& reader, const Workload& log,
+                              const AdviseOptions& options) {
+  LAKECURVE_ASSIGN_OR_RETURN(const Table table, internal::ReadFiltered(reader, log));
+  return Advise(table, log, options);
 }
 
 }  // namespace lakecurve

@@ -12,7 +12,7 @@
 #include "c/boundary.h"
 #include "c/handles.h"
 #include "c/key_options.h"
-#include "key/geo.h"
+#include "key/specs.h"
 #include "lakecurve/c.h"
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/layout/layout.h"
@@ -33,9 +33,7 @@ namespace {
 
 using lakecurve::ArrowBatch;
 using lakecurve::ArrowColumnCache;
-using lakecurve::Field;
 using lakecurve::Key;
-using lakecurve::KeyColumn;
 using lakecurve::KeySpec;
 using lakecurve::Layout;
 using lakecurve::LayoutOptions;
@@ -46,37 +44,21 @@ using lakecurve::Scratch;
 using lakecurve::internal::Call;
 using lakecurve::internal::Create;
 using lakecurve::internal::Invalid;
+using lakecurve::internal::KeyColumnNames;
 using lakecurve::internal::KeyRequest;
 using lakecurve::internal::ToLayoutOptions;
-
-std::vector<std::string> NamesOf(const KeySpec& spec) {
-  std::vector<std::string> names;
-  names.reserve(spec.columns.size());
-  for (const KeyColumn& column : spec.columns) names.push_back(column.name);
-  return names;
-}
 
 // The request, with the names and types that its columns have in `schema`.
 absl::StatusOr<KeyRequest> Resolve(const lakecurve_key_options* options, const ArrowSchema& schema,
                                    ArrowColumnCache* cache = nullptr) {
   LAKECURVE_ASSIGN_OR_RETURN(KeyRequest request, lakecurve::internal::ToKeyRequest(options));
-  KeySpec& spec = request.spec;
-  absl::StatusOr<std::vector<Field>> fields = lakecurve::ArrowFields(schema, NamesOf(spec), cache);
-  if (!fields.ok()) {  // It may name a struct of coordinates.
-    LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> all, lakecurve::ArrowFields(schema));
-    lakecurve::internal::ExpandGeoStruct(all, spec);
-    LAKECURVE_ASSIGN_OR_RETURN(fields, lakecurve::ArrowFields(schema, NamesOf(spec)));
-  }
-  for (size_t i = 0; i < fields->size(); ++i) {
-    spec.columns[i].name = (*fields)[i].name;
-    spec.columns[i].type = (*fields)[i].type;
-  }
+  LAKECURVE_RETURN_IF_ERROR(lakecurve::internal::ResolveArrowSpec(schema, request.spec, cache));
   return request;
 }
 
 absl::StatusOr<ArrowBatch> Import(const KeySpec& spec, const ArrowSchema* schema,
                                   const ArrowArray* batch, ArrowColumnCache* cache = nullptr) {
-  return ArrowBatch::Import(*schema, *batch, NamesOf(spec), cache);
+  return ArrowBatch::Import(*schema, *batch, KeyColumnNames(spec), cache);
 }
 
 absl::Status CopyOut(std::string_view stored, void* bytes, size_t capacity, size_t* size) {

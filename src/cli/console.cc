@@ -7,15 +7,16 @@
 #include <cstdio>
 #include <cstring>
 #include <string>
+#include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "cli/text.h"
+#include "report/text.h"
 
 namespace lakecurve::cli {
 namespace {
 
 using internal::Cat;
+using report::EscapeControls;
 using std::chrono::milliseconds;
 
 constexpr milliseconds kSilentStart{1000};
@@ -26,28 +27,11 @@ void Write(std::string_view text, std::FILE* stream) {
   std::fwrite(text.data(), 1, text.size(), stream);
 }
 
-// Keeps a file's contents from sending commands to the user's terminal. Some take them as the
-// characters U+0080 to U+009F too.
-std::string EscapeControls(std::string_view text) {
-  std::string escaped;
-  escaped.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    const bool is_high = text[i] == '\xc2' && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
-    if (is_high) ++i;
-    const auto byte = static_cast<unsigned char>(text[i]);
-    if (is_high || (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7f) {
-      absl::StrAppend(&escaped, "\\x", absl::Hex(byte, absl::kZeroPad2));
-    } else {
-      escaped += text[i];
-    }
-  }
-  return escaped;
-}
-
 }  // namespace
 
-Console::Console(bool json, bool quiet)
-    : json_(json),
+Console::Console(Host host, bool json, bool quiet)
+    : host_(std::move(host)),
+      json_(json),
       quiet_(quiet),
       terminal_(isatty(STDERR_FILENO) != 0),
       next_progress_(Clock::now() + kSilentStart) {}
@@ -58,10 +42,10 @@ void Console::Print(std::string_view text) {
   Write(EscapeControls(text), stdout);
 }
 
-void Console::PrintJson(const Json& value) {
+void Console::Show(const report::Rendering& result) {
   const std::lock_guard lock(mutex_);
   EraseProgress();
-  Write(value.ToString() + "\n", stdout);
+  Write(json_ ? result.json.ToString() + "\n" : EscapeControls(result.text), stdout);
 }
 
 void Console::Note(std::string_view message) {
@@ -71,18 +55,26 @@ void Console::Note(std::string_view message) {
 void Console::Warn(std::string_view message) { Say("warning: ", message); }
 void Console::Error(std::string_view message) { Say("error: ", message); }
 
-void Console::Progress(std::string_view stage, uint64_t done, uint64_t total) {
+ProgressCallback Console::progress() {
+  return [this](const Progress& progress) {
+    ShowProgress(progress);
+    return host_.check_interrupt ? host_.check_interrupt() : absl::OkStatus();
+  };
+}
+
+void Console::ShowProgress(const Progress& progress) {
   if (quiet_) return;
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
   if (now < next_progress_) return;
   next_progress_ = now + (terminal_ ? kTerminalInterval : kLogInterval);
 
+  const auto [stage, done, total] = progress;
   std::string line = EscapeControls(stage);
   if (total > 0) {
     line += Cat(": ", std::min(done, total) * 100 / total, "%");
   } else if (done > 0) {
-    line += Cat(": ", FormatCount(done));
+    line += Cat(": ", report::FormatCount(done));
   }
   EraseProgress();
   Write(terminal_ ? line : line + "\n", stderr);
@@ -100,7 +92,7 @@ void Console::Say(std::string_view prefix, std::string_view message) {
   const std::lock_guard lock(mutex_);
   EraseProgress();
   std::fflush(stdout);
-  Write(Cat(prefix, EscapeControls(message), "\n"), stderr);
+  Write(Cat(host_.prefix, prefix, EscapeControls(message), "\n"), stderr);
 }
 
 void Console::EraseProgress() {

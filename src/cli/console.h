@@ -4,34 +4,43 @@
 #define LAKECURVE_SRC_CLI_CONSOLE_H_
 
 #include <chrono>
-#include <cstdint>
+#include <functional>
 #include <mutex>
+#include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "cli/json.h"
+#include "lakecurve/simulate/table.h"
+#include "report/results.h"
 
 namespace lakecurve::cli {
+
+// What the process that runs a command adds to its console.
+struct Host {
+  std::string prefix;  // Of notes, warnings and errors.
+  // For a host that catches signals itself: fails once the command should stop.
+  std::function<absl::Status()> check_interrupt;
+};
 
 // Threads may share one. Control characters in text, which may come from data, are escaped.
 class Console {
  public:
-  Console(bool json, bool quiet);
+  explicit Console(Host host, bool json = false, bool quiet = false);
 
-  // Whether --json was given. The command then prints one PrintJson and no Print.
+  // Whether --json was given.
   bool json() const { return json_; }
 
-  void Print(std::string_view text);  // Adds no newline.
-  void PrintJson(const Json& value);
+  void Show(const report::Rendering& result);  // In the form that was asked for.
+  void Print(std::string_view text);           // For results that stream. Adds no newline.
 
   // One line each. --quiet hides notes, but not warnings or errors.
   void Note(std::string_view message);
   void Warn(std::string_view message);
   void Error(std::string_view message);
 
-  // Cheap, so call it often. Short work shows nothing. After that a terminal gets one line that
-  // changes, and a log gets a line every few seconds. `total` is 0 if unknown.
-  void Progress(std::string_view stage, uint64_t done, uint64_t total);
+  // For the library's long calls. Short work shows nothing. After that a terminal gets one line
+  // that changes, and a log gets a line every few seconds.
+  ProgressCallback progress();
 
   // Fails if some of the results could not be written.
   absl::Status Flush();
@@ -40,8 +49,10 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void Say(std::string_view prefix, std::string_view message);
+  void ShowProgress(const Progress& progress);
   void EraseProgress();
 
+  const Host host_;
   const bool json_;
   const bool quiet_;
   const bool terminal_;

@@ -1,19 +1,24 @@
 // Parses the arguments and runs a command. The only source that includes CLI11.
 
+#include "cli/program.h"
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <deque>
 #include <exception>
+#include <iostream>
+#include <memory>
 #include <new>
 #include <string>
 #include <vector>
 
-#include "absl/strings/cord.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
-#include "cli/command.h"
+#include "cli/commands/command.h"
 #include "cli/files.h"
 #include "lakecurve/base/cpu.h"
 
@@ -26,10 +31,15 @@ constexpr int kExitDone = 0;
 constexpr int kExitFailed = 1;
 constexpr int kExitUsage = 2;
 
-constexpr char kUsagePayload[] = "lakecurve/usage";
-
 constexpr size_t kHelpIndent = 28;
 constexpr size_t kHelpWidth = 100;
+
+struct Program {
+  std::string name;
+  std::string summary;
+  Host host;
+  std::vector<std::unique_ptr<Command>> commands;  // In the order of --help.
+};
 
 std::string WrapHelp(const std::string& help) {
   std::string wrapped;
@@ -64,14 +74,40 @@ void AddFlag(Flag& flag, CLI::App& app) {
                                   : app.add_option(flag.name, store, help);
   option->required(flag.required);
   option->option_text(flag.placeholder.empty() ? " " : flag.placeholder);
-  if (flag.repeats) option->expected(1, -1)->allow_extra_args();
+  if (flag.repeats) option->expected(1, -1)->allow_extra_args(option->get_positional());
   if (!flag.excludes.empty()) option->excludes(flag.excludes);
 }
 
-int ReportUsage(std::string_view message, const CLI::App& app) {
+std::string Footer(const Program& program, const Flags& flags) {
+  std::string footer = Cat(flags.details, flags.details.empty() ? "" : "\n\n",
+                           flags.examples.size() > 1 ? "Examples:" : "Example:");
+  for (const std::string& arguments : flags.examples) {
+    footer += Cat("\n  ", program.name, " ", flags.name, arguments.empty() ? "" : " ", arguments);
+  }
+  return footer;
+}
+
+// What a mistyped flag was to be given may be a secret, and so may a URI. So of an argument that
+// was not understood, messages repeat only the word with which it starts.
+std::string FirstWord(std::string_view argument) {
+  if (argument.starts_with('-') && !argument.starts_with("--")) argument = argument.substr(0, 2);
+  const auto end = std::ranges::find_if_not(
+      argument, [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_'; });
+  return {argument.begin(), end};
+}
+
+std::string DescribeExtras(const CLI::App& app) {
+  for (const std::string& extra : app.remaining(/*recurse=*/true)) {
+    if (extra.starts_with('-')) return Cat("unknown option ", FirstWord(extra));
+  }
+  return "there are too many arguments";
+}
+
+int ReportUsage(const Program& program, std::string_view message, const CLI::App& app) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   const std::string command = chosen.empty() ? "" : chosen[0]->get_name() + " ";
-  Console(false, false).Error(Cat(message, "\nRun `lakecurve ", command, "--help` for usage."));
+  Console(program.host)
+      .Error(Cat(message, "\nRun `", program.name, " ", command, "--help` for usage."));
   return kExitUsage;
 }
 
@@ -102,29 +138,19 @@ absl::Status RunGuarded(Command& command, const Flags& flags, Console& console) 
   }
 }
 
-}  // namespace
-
-absl::Status UsageError(std::string_view message) {
-  absl::Status status = internal::Invalid(message);
-  status.SetPayload(kUsagePayload, absl::Cord());
-  return status;
-}
-
-int RunProgram(std::span<const std::unique_ptr<Command>> commands, int argc, char** argv) {
+int Run(const Program& program, std::span<const std::string> arguments) {
   if (const absl::Status status = CheckCpuSetting(); !status.ok()) {
-    Console(false, false).Error(internal::ToStd(status.message()));
+    Console(program.host).Error(internal::ToStd(status.message()));
     return kExitUsage;
   }
-  CLI::App app("Clusters tables on several columns, so that queries skip most of their files.",
-               "lakecurve");
+  CLI::App app(program.summary, program.name);
   app.get_formatter()->column_width(kHelpIndent);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_version_flag("--version",
                        Cat("lakecurve ", LAKECURVE_VERSION, " (CPU target: ", CpuTargetName(), ")"),
                        "Print the version and the CPU target in use");
-  app.footer(
-      "Run `lakecurve COMMAND --help` for a command's options and examples.\n"
-      "Exit status: 0 done, 1 failed, 2 wrong usage.");
+  app.footer(Cat("Run `", program.name, " COMMAND --help` for a command's options and examples.\n",
+                 "Exit status: 0 done, 1 failed, 2 wrong usage."));
   app.require_subcommand(0, 1);
 
   bool json = false;
@@ -133,13 +159,13 @@ int RunProgram(std::span<const std::unique_ptr<Command>> commands, int argc, cha
   const Flags* chosen_flags = nullptr;
   std::deque<Flags> declared;
   std::vector<std::string> names;
-  for (const std::unique_ptr<Command>& command : commands) {
+  for (const std::unique_ptr<Command>& command : program.commands) {
     Flags& flags = declared.emplace_back();
     command->Declare(flags);
-    if (flags.has_json) flags.Switch("--json", &json, "Print the result as JSON");
+    flags.Switch("--json", &json, "Print the result as JSON");
     flags.Switch("-q,--quiet", &quiet, "Show no progress or notes");
     CLI::App& subcommand = *app.add_subcommand(flags.name, flags.summary);
-    subcommand.group("Commands")->footer(flags.details);
+    subcommand.group("Commands")->footer(Footer(program, flags));
     subcommand.callback([&] {
       chosen = command.get();
       chosen_flags = &flags;
@@ -149,24 +175,78 @@ int RunProgram(std::span<const std::unique_ptr<Command>> commands, int argc, cha
   }
 
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    const int status = app.exit(request);
+    std::cout.flush();
+    return status;
+  } catch (const CLI::ExtrasError&) {
+    if (!app.get_subcommands().empty()) return ReportUsage(program, DescribeExtras(app), app);
+  } catch (const CLI::ConversionError&) {
+    return ReportUsage(program, "a switch such as --json takes no value", app);
   } catch (const CLI::ParseError& error) {
-    if (!app.get_subcommands().empty()) return ReportUsage(error.what(), app);
+    if (!app.get_subcommands().empty()) return ReportUsage(program, error.what(), app);
   }
   if (chosen == nullptr) {
-    const std::string found = argc > 1 ? Cat(", not \"", argv[1], "\"") : "";
-    return ReportUsage(Cat("expected a command (", absl::StrJoin(names, ", "), ")", found), app);
+    const std::string found =
+        arguments.empty() ? "" : Cat(", not \"", FirstWord(arguments[0]), "\"");
+    return ReportUsage(program, Cat("expected a command (", absl::StrJoin(names, ", "), ")", found),
+                       app);
   }
 
-  Console console(json, quiet);
+  Console console(program.host, json, quiet);
   const absl::Status status = RunGuarded(*chosen, *chosen_flags, console);
   if (status.ok()) return kExitDone;
+  if (absl::IsCancelled(status)) {
+    console.Flush().IgnoreError();
+    return kExitInterrupted;
+  }
   const std::string_view message = internal::ToStd(status.message());
-  if (status.GetPayload(kUsagePayload)) return ReportUsage(message, app);
+  if (IsUsageError(status)) return ReportUsage(program, message, app);
   console.Error(message);
   return kExitFailed;
+}
+
+void AddReadingCommands(InputFlags& input, Program& program) {
+  for (const auto make :
+       {MakeExplainCommand, MakeInspectCommand, MakeCompareCommand, MakeAdviseCommand}) {
+    program.commands.push_back(make(input));
+  }
+}
+
+}  // namespace
+
+int RunLakecurve(std::span<const std::string> arguments) {
+  ParquetFlags input;
+  Program program{"lakecurve",
+                  "Clusters tables on several columns, so that queries skip most of their files."};
+  program.commands.push_back(MakeClusterCommand(input));
+  AddReadingCommands(input, program);
+  program.commands.push_back(MakeKeyCommand(input));
+  program.commands.push_back(MakeExperimentCommand());
+  return Run(program, arguments);
+}
+
+int RunLakecurveTable(std::span<const std::string> arguments, TableOpener open,
+                      std::function<absl::Status()> check_interrupt) {
+  TableFlags input(std::move(open));
+  Program program{.name = "lakecurve-table",
+                  .host = {"lakecurve-table: ", std::move(check_interrupt)}};
+  AddReadingCommands(input, program);
+  return Run(program, arguments);
+}
+
+std::vector<std::pair<std::string, std::string>> ListTableCommands() {
+  TableFlags input(nullptr);
+  Program program;
+  AddReadingCommands(input, program);
+  std::vector<std::pair<std::string, std::string>> list;
+  for (const std::unique_ptr<Command>& command : program.commands) {
+    Flags flags;
+    command->Declare(flags);
+    list.emplace_back(flags.name, flags.summary);
+  }
+  return list;
 }
 
 }  // namespace lakecurve::cli

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "absl/strings/str_format.h"
 #include "arrow/filesystem/filesystem.h"
 #include "base/status.h"
+#include "key/specs.h"
 #include "lakecurve/layout/cuts.h"
 #include "lakecurve/layout/layout.h"
 #include "parquet/run/budget.h"
@@ -58,8 +58,8 @@ class Rewriter {
         task_(task),
         job_(job),
         budget_(task.memory_bytes, job.threads()),
-        target_(options_.target_file_bytes, options_.size_tolerance),
-        file_count_(options_.file_count),
+        target_(options_.cuts.target_file_bytes(), options_.cuts.size_tolerance),
+        file_count_(options_.cuts.file_count),
         row_count_(task.source.row_count()),
         output_(task.destination) {
     if (file_count_ == 0 && options_.key && plan.spec.order == Order::kTiles) {
@@ -120,7 +120,7 @@ class Rewriter {
         std::ranges::minmax_element(result_.files, {}, &parquet::WrittenFile::size_bytes);
     result_.warnings.push_back(Cat("files are from ", least->size_bytes, " to ", most->size_bytes,
                                    " bytes; no cut was found that is nearer to the target of ",
-                                   options_.target_file_bytes));
+                                   options_.cuts.target_file_bytes()));
     return absl::OkStatus();
   }
 
@@ -135,17 +135,17 @@ class Rewriter {
       layout.row_groups_per_file = plan_.spec.tiles.row_groups_per_file;
     }
     layout.size_tolerance =
-        options_.size_tolerance.value_or(DefaultSizeTolerance(plan_.spec.order));
+        options_.cuts.size_tolerance.value_or(DefaultSizeTolerance(plan_.spec.order));
     return layout;
   }
 
   bool has_row_group_limit() const {
-    return options_.row_group_rows > 0 || options_.row_group_bytes > 0;
+    return options_.cuts.row_group_rows > 0 || options_.row_group_bytes > 0;
   }
 
   uint64_t MaxRowGroupRows(uint32_t file_count) const {
     constexpr double kMostRows = 1U << 31;
-    double rows = options_.row_group_rows > 0 ? options_.row_group_rows : kMostRows;
+    double rows = options_.cuts.row_group_rows > 0 ? options_.cuts.row_group_rows : kMostRows;
     if (!has_row_group_limit()) {
       // Rows that have no order gain nothing from small row groups.
       rows = std::min<double>(DefaultRowGroupRows(has_key() ? row_count_ : 0, file_count),
@@ -256,16 +256,10 @@ class Rewriter {
   }
 
   absl::Status WarnIfStale(Batch sample) {
-    constexpr double kStaleShare = 0.05;
-    std::vector<uint64_t> counts(sample.size());
-    LAKECURVE_RETURN_IF_ERROR(result_.key->CountOutOfRange(sample, counts));
-    for (size_t i = 0; i < counts.size(); ++i) {
-      if (counts[i] <= kStaleShare * sample[i].size()) continue;
-      result_.warnings.push_back(absl::StrFormat(
-          "%.0f%% of %s lies outside the range that the key was fitted to, and clusters poorly; "
-          "fit a new key",
-          100.0 * counts[i] / sample[i].size(), plan_.spec.columns[i].name));
-    }
+    std::vector<uint64_t> outside(sample.size());
+    LAKECURVE_RETURN_IF_ERROR(result_.key->CountOutOfRange(sample, outside));
+    std::ranges::move(StaleKeyWarnings(plan_.spec, outside, sample[0].size()),
+                      std::back_inserter(result_.warnings));
     return absl::OkStatus();
   }
 
@@ -306,7 +300,7 @@ class Rewriter {
     constexpr uint64_t kMinTrialRows = 1 << 15;
     const double guess = stored_row_bytes_ * row_count_;
     const bool fills_row_groups = options_.row_group_bytes > 0 && guess > options_.row_group_bytes;
-    if (guess < 0.75 * options_.target_file_bytes && !fills_row_groups) {
+    if (guess < 0.75 * options_.cuts.target_file_bytes() && !fills_row_groups) {
       return Scaled(guess / rows_.profile.bytes());
     }
 

@@ -5,30 +5,20 @@
 
 #include "arrow/c/bridge.h"
 #include "base/status.h"
-#include "key/check_spec.h"
-#include "key/geo.h"
 #include "lakecurve/column/arrow.h"
 #include "parquet/engine.h"
 #include "parquet/input/range_labels.h"
 #include "parquet/input/shredder.h"
 #include "parquet/store/paths.h"
-#include "parquet/write/sizing.h"
 
 namespace lakecurve::internal {
 namespace {
 
 absl::Status CheckOptions(const parquet::RewriteOptions& options) {
   constexpr uint64_t kMinFileBytes = 1 << 10;
-  if (options.file_count > kMaxFiles) {
-    return Invalid("at most ", kMaxFiles, " files can be written, not ", options.file_count);
-  }
-  if (options.file_count == 0 && options.target_file_bytes < kMinFileBytes) {
-    return Invalid("the target file size must be at least 1 KB, not ", options.target_file_bytes,
-                   " bytes");
-  }
-  if (const double tolerance = options.size_tolerance.value_or(0);
-      !(tolerance >= 0 && tolerance <= 0.9)) {
-    return Invalid("the size tolerance must be from 0 to 0.9, not ", tolerance);
+  LAKECURVE_RETURN_IF_ERROR(options.cuts.Validate());
+  if (const uint64_t bytes = options.cuts.target_file_bytes(); bytes < kMinFileBytes) {
+    return Invalid("the target file size must be at least 1 KB, not ", bytes, " bytes");
   }
   std::error_code error;
   if (const std::string& spill = options.resources.spill_directory;
@@ -57,16 +47,16 @@ absl::StatusOr<RewritePlan> RewritePlan::Make(const TableSchema& schema, const I
   LAKECURVE_RETURN_IF_ERROR(CheckOptions(options));
   LAKECURVE_ASSIGN_OR_RETURN(FileFormat format, FileFormat::Make(schema, input, options));
   RewritePlan plan{options, std::move(format), options.key ? options.key->spec() : options.spec};
-  std::vector<Field> fields;
-  for (const LeafField& leaf : schema.fields()) fields.push_back(leaf.field);
-  ExpandGeoStruct(fields, plan.spec);
-  for (KeyColumn& column : plan.spec.columns) {
+  if (plan.spec.columns.empty()) return plan;
+  const auto find = [&](const KeyColumn& column) -> absl::StatusOr<Field> {
     LAKECURVE_ASSIGN_OR_RETURN(const LeafField found, schema.Find(column.name, column.type));
-    column.name = found.field.name;
-    column.type = found.field.type;
-    plan.key_fields.push_back(found);
+    return found.field;
+  };
+  LAKECURVE_RETURN_IF_ERROR(ResolveSpec(find, plan.spec));
+  for (const KeyColumn& column : plan.spec.columns) {
+    LAKECURVE_ASSIGN_OR_RETURN(plan.key_fields.emplace_back(),
+                               schema.Find(column.name, column.type));
   }
-  if (!plan.spec.columns.empty()) LAKECURVE_RETURN_IF_ERROR(CheckSpec(plan.spec));
   return plan;
 }
 

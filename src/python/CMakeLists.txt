@@ -8,10 +8,11 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(lakecurve_python NB_STATIC NB_SUPPRESS_WARNINGS
-  batch.cc calls.cc curves.cc cuts.cc keys.cc module.cc plan.cc rewrite.cc simulate.cc source.cc)
+  batch.cc calls.cc curves.cc cuts.cc keys.cc module.cc plan.cc rewrite.cc simulate.cc source.cc
+  commands.cc)
 lakecurve_configure_target(lakecurve_python)
 lakecurve_precompile(lakecurve_python nanobind/nanobind.h nanobind/ndarray.h)
-target_link_libraries(lakecurve_python PRIVATE lakecurve::parquet absl::strings)
+target_link_libraries(lakecurve_python PRIVATE lakecurve_commands absl::strings)
 target_compile_definitions(lakecurve_python PRIVATE LAKECURVE_PYTHON_VERSION="${PROJECT_VERSION}")
 
 set(package ${PROJECT_BINARY_DIR}/python/lakecurve)

@@ -16,6 +16,7 @@ struct Sql {
   std::optional<absl::TimeZone> time_zone;
 };
 
+void BindCommands(nanobind::module_& module);
 void BindCurves(nanobind::module_& module);
 void BindKeys(nanobind::module_& module);
 void BindCuts(nanobind::module_& module);

@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "lakecurve/simulate/table.h"
 #include "nanobind/nanobind.h"
 
 namespace lakecurve::python {
@@ -60,6 +61,11 @@ class Callbacks {
 
   // Runs Python's signal handlers, so that Ctrl-C stops the work.
   absl::Status CheckSignals();
+
+  // CheckSignals, for the library's long calls.
+  ProgressCallback Interruptible() {
+    return [this](const Progress&) { return CheckSignals(); };
+  }
 
   // As the free function, but an exception from a callback comes first.
   template <typename Work>

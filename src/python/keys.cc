@@ -5,10 +5,11 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "key/check_spec.h"
-#include "key/geo.h"
+#include "key/specs.h"
 #include "lakecurve/key/key.h"
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/rank/sample.h"
@@ -64,13 +65,11 @@ SpecArguments ArgumentsOf(const KeySpec& spec) {
 
 // Fitting to no rows applies every check that the real fit will, before any row is read.
 KeySpec Resolve(KeySpec spec, nb::handle schema) {
-  const ExportedSchema exported(schema);
-  internal::ExpandGeoStruct(Check(ArrowFields(exported.get())), spec);
-  const std::vector<Field> fields = Check(ArrowFields(exported.get(), NamesOf(spec.columns)));
+  Check(internal::ResolveArrowSpec(ExportedSchema(schema).get(), spec));
   std::vector<ColumnView> no_rows;
-  for (size_t i = 0; i < fields.size(); ++i) {
-    spec.columns[i].name = fields[i].name;
-    no_rows.push_back(ColumnView::Nulls(fields[i].type, 0));
+  // Python's specs hold no types, since the rows that they meet later may differ in width.
+  for (KeyColumn& column : spec.columns) {
+    no_rows.push_back(ColumnView::Nulls(std::exchange(column.type, Type()), 0));
   }
   Check(Key::Fit(spec, no_rows));
   return spec;

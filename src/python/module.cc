@@ -35,6 +35,7 @@ void BindAll(nanobind::module_& module) {
   BindPlan(module);
   BindRewrite(module);
   BindSimulate(module);
+  BindCommands(module);
 }
 
 }  // namespace

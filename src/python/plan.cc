@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "advise/depth.h"
 #include "base/status.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/statistics.h"
@@ -15,7 +16,6 @@
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
-#include "prune/overlap.h"
 #include "prune/shorten.h"
 #include "python/batch.h"
 #include "python/bindings.h"
@@ -83,15 +83,12 @@ std::vector<bool> FilterPartitions(std::string_view where, const Sql& sql, nb::h
   return {matches.begin(), matches.end()};
 }
 
-std::vector<double> OverlapDepths(nb::handle mins, nb::handle maxes,
-                                  std::vector<int64_t> row_counts) {
-  const Statistics statistics = StatisticsOf(mins, maxes, std::move(row_counts));
-  return WithoutGil([&] {
-    std::vector<double> depths(statistics.fields().size());
-    for (size_t i = 0; i < depths.size(); ++i)
-      depths[i] = internal::MeasureOverlap(statistics, i).mean_depth;
-    return depths;
-  });
+std::vector<double> MeanDepths(nb::handle mins, nb::handle maxes, std::vector<size_t> partitions) {
+  const internal::Containers files{StatisticsOf(mins, maxes, {}), std::move(partitions)};
+  if (files.partitions.size() != files.statistics.container_count()) {
+    Raise(internal::Invalid("each file needs a partition"));
+  }
+  return WithoutGil([&] { return internal::MeanDepths(files); });
 }
 
 nb::tuple ShortenBounds(const nb::bytes& low, const nb::bytes& high, size_t length, bool text) {
@@ -123,7 +120,7 @@ void BindPlan(nb::module_& module) {
     return Check(ClusteringId(spec, field_ids));
   });
   module.def("filter_partitions", FilterPartitions, "where"_a, "sql"_a, "partitions"_a);
-  module.def("overlap_depths", OverlapDepths, "mins"_a, "maxes"_a, "row_counts"_a = nb::tuple());
+  module.def("mean_depths", MeanDepths, "mins"_a, "maxes"_a, "partitions"_a);
   module.def("shorten_bounds", ShortenBounds, "low"_a, "high"_a, "length"_a, nb::kw_only(),
              "text"_a);
 }

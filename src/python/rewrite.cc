@@ -31,23 +31,18 @@ void Override(T& option, std::optional<T> value) {
 }
 
 void InitOptions(RewriteOptions* self, std::optional<KeySpec> spec, std::optional<Key> key,
-                 std::optional<uint32_t> files, std::optional<uint64_t> target_file_bytes,
-                 std::optional<double> size_tolerance, std::optional<uint64_t> row_group_rows,
-                 std::optional<uint64_t> row_group_bytes, std::optional<std::string> codec,
-                 std::optional<int> codec_level, std::optional<std::vector<std::string>> bloom,
-                 std::optional<bool> page_checksums, bool store_arrow_schema,
-                 std::optional<uint64_t> memory_bytes, std::optional<int> threads,
-                 std::string spill_directory) {
+                 std::optional<CutOptions> cuts, std::optional<uint64_t> row_group_bytes,
+                 std::optional<std::string> codec, std::optional<int> codec_level,
+                 std::optional<std::vector<std::string>> bloom, std::optional<bool> page_checksums,
+                 bool store_arrow_schema, std::optional<uint64_t> memory_bytes,
+                 std::optional<int> threads, std::string spill_directory) {
   new (self) RewriteOptions{.key = std::move(key),
-                            .size_tolerance = size_tolerance,
                             .codec_level = codec_level,
                             .keep_bloom_filters = !bloom,
                             .page_checksums = page_checksums,
                             .store_arrow_schema = store_arrow_schema};
   Override(self->spec, std::move(spec));
-  Override(self->file_count, files);
-  Override(self->target_file_bytes, target_file_bytes);
-  Override(self->row_group_rows, row_group_rows);
+  Override(self->cuts, cuts);
   Override(self->row_group_bytes, row_group_bytes);
   Override(self->bloom_columns, std::move(bloom));
   Override(self->codec, std::move(codec));
@@ -57,7 +52,7 @@ void InitOptions(RewriteOptions* self, std::optional<KeySpec> spec, std::optiona
 }
 
 RewriteOptions Interruptible(RewriteOptions options, Callbacks& callbacks) {
-  options.resources.progress = [&](const parquet::Progress&) { return callbacks.CheckSignals(); };
+  options.resources.progress = callbacks.Interruptible();
   return options;
 }
 
@@ -138,8 +133,7 @@ void BindRewrite(nb::module_& module) {
   const nb::object unset = nb::none();
   nb::class_<RewriteOptions>(module, "RewriteOptions")
       .def("__init__", InitOptions, "spec"_a.none(), nb::kw_only(), "key"_a = unset,
-           "files"_a = unset, "target_file_bytes"_a = unset, "size_tolerance"_a = unset,
-           "row_group_rows"_a = unset, "row_group_bytes"_a = unset, "codec"_a = unset,
+           "cuts"_a = unset, "row_group_bytes"_a = unset, "codec"_a = unset,
            "codec_level"_a = unset, "bloom"_a = unset, "page_checksums"_a = unset,
            "store_arrow_schema"_a = true, "memory_bytes"_a = unset, "threads"_a = unset,
            "spill_directory"_a = "");

@@ -1,13 +1,19 @@
+// Judging layouts and choosing keys. In this file, `data` is a Source or a parquet::Input.
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "key/geo.h"
+#include "base/status.h"
 #include "lakecurve/advise/advise.h"
+#include "lakecurve/parquet/explain.h"
+#include "lakecurve/parquet/inspect.h"
 #include "lakecurve/parquet/table.h"
 #include "lakecurve/rank/sample.h"
 #include "lakecurve/simulate/compare.h"
@@ -15,29 +21,19 @@
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
-#include "parquet/input/read.h"
 #include "python/batch.h"
 #include "python/bindings.h"
 #include "python/source.h"
-#include "simulate/train_tiles.h"
+#include "report/results.h"
+#include "report/text.h"
 
 namespace lakecurve::python {
 namespace {
 
 using nb::literals::operator""_a;
+using parquet::ReadOptions;
 
-// Rows of a Source to simulate on. Files opened hardly changes with more.
 constexpr size_t kMaxSimulatedRows = size_t{1} << 22;
-
-// In this file, `data` is a Source or a parquet::Input.
-
-std::vector<Field> FieldsOf(nb::handle data) {
-  if (nb::isinstance<Source>(data)) {
-    return Check(ArrowFields(ExportedSchema(nb::cast<const Source&>(data).schema).get()));
-  }
-  const auto& input = nb::cast<const parquet::Input&>(data);
-  return Call([&] { return parquet::ReadFields(input); });
-}
 
 template <typename T>
 void AddOnce(const T& item, std::vector<T>& items) {
@@ -66,107 +62,149 @@ Table SampleSource(const Source& source, const std::vector<std::string>& wanted,
   return table;
 }
 
-Table Load(nb::handle data, const std::vector<std::string>& names, uint64_t seed) {
-  if (nb::isinstance<Source>(data)) return SampleSource(nb::cast<const Source&>(data), names, seed);
-  const auto& input = nb::cast<const parquet::Input&>(data);
-  Callbacks callbacks;
-  parquet::ReadOptions options{.seed = seed};
-  options.resources.progress = [&](const parquet::Progress&) { return callbacks.CheckSignals(); };
-  return callbacks.Call([&] { return parquet::ReadTable(input, names, options); });
+class SourceReader final : public TableReader {
+ public:
+  SourceReader(const Source& source, ReadOptions options, Callbacks& callbacks)
+      : source_(source), options_(std::move(options)), callbacks_(callbacks) {}
+
+  absl::StatusOr<std::vector<Field>> Fields() const override {
+    std::vector<Field> fields;
+    LAKECURVE_RETURN_IF_ERROR(
+        callbacks_.Run([&] { fields = Check(ArrowFields(ExportedSchema(source_.schema).get())); }));
+    return fields;
+  }
+
+  absl::StatusOr<Table> Read(std::span<const std::string> names) const override {
+    absl::StatusOr<Table> table;
+    LAKECURVE_RETURN_IF_ERROR(callbacks_.Run([&] {
+      const absl::Status found = ArrowFields(ExportedSchema(source_.schema).get(), names).status();
+      table = found.ok() ? absl::StatusOr<Table>(
+                               SampleSource(source_, {names.begin(), names.end()}, options_.seed))
+                         : found;
+    }));
+    return table;
+  }
+
+ private:
+  const Source& source_;
+  ReadOptions options_;
+  Callbacks& callbacks_;
+};
+
+std::unique_ptr<TableReader> ReaderOf(nb::handle data, ReadOptions options, Callbacks& callbacks) {
+  options.resources.progress = callbacks.Interruptible();
+  if (nb::isinstance<Source>(data)) {
+    return std::make_unique<SourceReader>(nb::cast<const Source&>(data), std::move(options),
+                                          callbacks);
+  }
+  return std::make_unique<parquet::InputReader>(nb::cast<const parquet::Input&>(data),
+                                                std::move(options));
+}
+
+// _native.Report.
+struct Report {
+  report::Rendering rendering;
+  std::vector<std::string> warnings;
+};
+
+std::optional<Order> OrderOf(std::optional<std::string_view> name) {
+  return name ? std::optional(Check(ParseOrder(*name))) : std::nullopt;
 }
 
 Workload WorkloadOf(nb::handle data, const nb::bytes& queries, const Sql& sql,
                     const std::string& table_name, const std::vector<std::string>& other_columns) {
-  const std::vector<Field> fields = FieldsOf(data);
+  Callbacks callbacks;
+  const auto reader = ReaderOf(data, {}, callbacks);
+  const std::vector<Field> fields = callbacks.Call([&] { return reader->Fields(); });
   const std::string_view text = ViewOf(queries);
   const BindOptions options{
       .table = table_name, .other_columns = other_columns, .time_zone = sql.time_zone};
   return Call([&] { return ParseWorkload(text, fields, options, sql.dialect); });
 }
 
-StepCallback Interruptible(Callbacks& callbacks) {
-  return [&](std::string_view, size_t, size_t) { return callbacks.CheckSignals(); };
+KeyChoice Choose(nb::handle data, std::optional<KeySpec> spec,
+                 std::optional<std::string_view> order, std::optional<Workload> workload,
+                 std::optional<CutOptions> cuts, size_t stats_length,
+                 std::optional<ReadOptions> reading) {
+  Callbacks callbacks;
+  const KeyRequest request{.spec = std::move(spec).value_or(KeySpec()),
+                           .order = OrderOf(order),
+                           .queries = std::move(workload),
+                           .cuts = cuts.value_or(CutOptions()),
+                           .stats_length = stats_length,
+                           .progress = callbacks.Interruptible()};
+  const auto reader = ReaderOf(data, std::move(reading).value_or(ReadOptions()), callbacks);
+  return callbacks.Call([&] { return ChooseKey(request, *reader); });
 }
 
-KeySpec Train(nb::handle data, KeySpec spec, const Workload& workload) {
-  const std::vector<Field> fields = FieldsOf(data);
-  Call([&] { return internal::TrainTiles(workload.filters, fields, spec); });
-  return spec;
-}
-
-CompareReport CompareOrders(nb::handle data, KeySpec spec, const CutOptions& cuts,
-                            const std::vector<std::string>& orders, const Workload* workload,
-                            size_t stats_length, uint64_t seed) {
+Report CompareOrders(nb::handle data, const KeySpec& spec, const CutOptions& cuts,
+                     const std::vector<std::string>& orders, const Workload* workload,
+                     size_t stats_length, const ReadOptions& reading) {
   Callbacks callbacks;
   CompareOptions options{.cuts = cuts,
                          .stats_length = stats_length,
-                         .seed = seed,
-                         .progress = Interruptible(callbacks)};
+                         .seed = reading.seed,
+                         .progress = callbacks.Interruptible()};
   for (const std::string& order : orders) options.orders.push_back(Check(ParseOrder(order)));
-  internal::ExpandGeoStruct(FieldsOf(data), spec);
-  std::vector<std::string> names = NamesOf(spec.columns);
-  if (workload != nullptr) {
-    options.workloads.push_back(*workload);
-    for (const std::string& name : FilteredColumns(*workload)) names.push_back(name);
-  }
-  const Table table = Load(data, names, seed);
-  return callbacks.Call([&] { return Compare(table, spec, options); });
+  if (workload != nullptr) options.workloads.push_back(*workload);
+  const auto reader = ReaderOf(data, reading, callbacks);
+  const Table table = callbacks.Call([&] { return ReadToCompare(*reader, spec, options); });
+  const CompareReport compared = callbacks.Call([&] { return Compare(table, spec, options); });
+  return {report::Render(table, options, compared), compared.warnings};
 }
 
-Advice AdviseKeys(nb::handle data, const Workload& workload, const CutOptions& cuts,
-                  size_t max_columns, bool consider_tiles, size_t stats_length, uint64_t seed,
-                  std::optional<std::string_view> order) {
-  // With no columns to read, Advise says what is wrong with the workload.
-  const std::vector<std::string> names = FilteredColumns(workload);
-  const Table table = names.empty() ? Table() : Load(data, names, seed);
+Report AdviseKeys(nb::handle data, const Workload& workload, const CutOptions& cuts,
+                  size_t max_columns, bool consider_tiles, size_t stats_length,
+                  const ReadOptions& reading) {
   Callbacks callbacks;
-  const AdviseOptions options{
-      .cuts = cuts,
-      .max_columns = max_columns,
-      .consider_tiles = consider_tiles,
-      .stats_length = stats_length,
-      .seed = seed,
-      .progress = Interruptible(callbacks),
-      .order = order ? std::optional(Check(ParseOrder(*order))) : std::nullopt};
-  return callbacks.Call([&] { return Advise(table, workload, options); });
+  const AdviseOptions options{.cuts = cuts,
+                              .max_columns = max_columns,
+                              .consider_tiles = consider_tiles,
+                              .stats_length = stats_length,
+                              .seed = reading.seed,
+                              .progress = callbacks.Interruptible()};
+  const auto reader = ReaderOf(data, reading, callbacks);
+  return {report::Render(callbacks.Call([&] { return Advise(*reader, workload, options); }), "")};
+}
+
+Report Explain(const parquet::Input& input, std::string_view where, const Sql& sql,
+               const std::string& table_name, const ReadOptions& reading) {
+  const Predicate predicate = Check(Predicate::Parse(where, sql.dialect));
+  Callbacks callbacks;
+  parquet::ExplainOptions options{table_name, reading.resources, sql.time_zone};
+  options.resources.progress = callbacks.Interruptible();
+  const parquet::Explanation explanation =
+      callbacks.Call([&] { return parquet::Explain(input, predicate, options); });
+  return {report::Render(input, explanation), explanation.warnings};
+}
+
+Report Inspect(const parquet::Input& input, std::optional<std::string_view> by,
+               const ReadOptions& reading) {
+  Callbacks callbacks;
+  parquet::InspectOptions options{.resources = reading.resources};
+  if (by) options.columns = Check(ParseKeyColumns(*by));
+  options.resources.progress = callbacks.Interruptible();
+  const parquet::Inspection inspection =
+      callbacks.Call([&] { return parquet::Inspect(input, options); });
+  return {report::Render(input, inspection), inspection.warnings};
 }
 
 void InitCutOptions(CutOptions* self, std::optional<uint32_t> files,
                     std::optional<uint64_t> file_bytes, std::optional<double> size_tolerance,
                     std::optional<uint64_t> row_group_rows) {
-  new (self) CutOptions{.file_count = files.value_or(0),
+  const CutOptions cuts{.file_count = files.value_or(0),
                         .file_bytes = file_bytes.value_or(0),
                         .size_tolerance = size_tolerance,
                         .row_group_rows = row_group_rows.value_or(0)};
+  Check(cuts.Validate());
+  new (self) CutOptions(cuts);
 }
 
-void BindReports(nb::module_& module) {
-  nb::class_<Cost>(module, "Cost")
-      .def_ro("files", &Cost::files)
-      .def_ro("row_groups", &Cost::row_groups)
-      .def_ro("rows", &Cost::rows);
-  nb::class_<LayoutReport>(module, "LayoutReport")
-      .def_ro("name", &LayoutReport::name)
-      .def_prop_ro(
-          "file_count",
-          [](const LayoutReport& layout) { return layout.statistics.files.container_count(); })
-      .def_ro("costs", &LayoutReport::costs)
-      .def_ro("mean", &LayoutReport::mean);
-  nb::class_<CompareReport>(module, "CompareReport")
-      .def_ro("workloads", &CompareReport::workloads)
-      .def_ro("layouts", &CompareReport::layouts)
-      .def_ro("warnings", &CompareReport::warnings);
-  nb::class_<Forecast>(module, "Forecast")
-      .def_ro("file_count", &Forecast::file_count)
-      .def_ro("cost", &Forecast::cost);
-  nb::class_<Advice>(module, "Advice")
-      .def_ro("spec", &Advice::spec)
-      .def_ro("before", &Advice::before)
-      .def_ro("after", &Advice::after)
-      .def_ro("worth_rewriting", &Advice::worth_rewriting)
-      .def_ro("break_even_queries", &Advice::break_even_queries)
-      .def_ro("log_too_short", &Advice::log_too_short)
-      .def_ro("notes", &Advice::notes);
+void InitReadOptions(ReadOptions* self, uint64_t seed, std::optional<uint64_t> memory_bytes,
+                     std::optional<int> threads) {
+  new (self) ReadOptions{.seed = seed};
+  if (memory_bytes) self->resources.memory_bytes = *memory_bytes;
+  if (threads) self->resources.threads = *threads;
 }
 
 }  // namespace
@@ -176,17 +214,31 @@ void BindSimulate(nb::module_& module) {
   nb::class_<CutOptions>(module, "CutOptions")
       .def("__init__", InitCutOptions, nb::kw_only(), "files"_a = unset, "file_bytes"_a = unset,
            "size_tolerance"_a = unset, "row_group_rows"_a = unset);
+  nb::class_<ReadOptions>(module, "ReadOptions")
+      .def("__init__", InitReadOptions, nb::kw_only(), "seed"_a = 0, "memory_bytes"_a = unset,
+           "threads"_a = unset);
   nb::class_<Workload>(module, "Workload")
       .def_static("parse", WorkloadOf, "data"_a, "queries"_a, "sql"_a, "table_name"_a,
                   "other_columns"_a)
       .def_ro("warnings", &Workload::warnings);
-  BindReports(module);
-  module.def("train_tiles", Train);
+  nb::class_<KeyChoice>(module, "KeyChoice")
+      .def_ro("spec", &KeyChoice::spec)
+      .def_ro("worth_rewriting", &KeyChoice::worth_rewriting)
+      .def_ro("log_too_short", &KeyChoice::log_too_short)
+      .def_ro("notes", &KeyChoice::notes);
+  nb::class_<Report>(module, "Report")
+      .def_prop_ro(
+          "text",
+          [](const Report& self) { return ToBytes(report::EscapeControls(self.rendering.text)); })
+      .def_prop_ro("json", [](const Report& self) { return self.rendering.json.ToString(); })
+      .def_ro("warnings", &Report::warnings);
+  module.def("choose_key", Choose, "data"_a, "spec"_a.none(), "order"_a.none(), "workload"_a.none(),
+             nb::kw_only(), "cuts"_a = unset, "stats_length"_a = 0, "reading"_a = unset);
   module.def("compare", CompareOrders, "data"_a, "spec"_a, "cuts"_a, "orders"_a,
-             "workload"_a.none(), "stats_length"_a, "seed"_a);
-  module.def("advise", AdviseKeys, "data"_a, "workload"_a, "cuts"_a, nb::kw_only(),
-             "max_columns"_a = AdviseOptions().max_columns, "consider_tiles"_a = false,
-             "stats_length"_a = 0, "seed"_a = 0, "order"_a = unset);
+             "workload"_a.none(), "stats_length"_a, "reading"_a);
+  module.def("advise", AdviseKeys);
+  module.def("explain", Explain);
+  module.def("inspect", Inspect, "input"_a, "by"_a.none(), "reading"_a);
 }
 
 }  // namespace lakecurve::python

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "column/value.h"
+#include "key/specs.h"
 #include "simulate/report.h"
 #include "simulate/storage.h"
 #include "simulate/train_tiles.h"
@@ -52,6 +54,12 @@ std::vector<Order> SuitableOrders(const std::vector<KeyColumn>& columns, const S
   return orders;
 }
 
+// The order by whose rules the key's columns are found.
+Order ResolvingOrder(const CompareOptions& options) {
+  const auto geographic = std::ranges::find_if(options.orders, internal::IsGeographic);
+  return geographic == options.orders.end() ? Order::kHilbert : *geographic;
+}
+
 class Comparer {
  public:
   Comparer(const Table& table, KeySpec spec, const CompareOptions& options)
@@ -72,7 +80,7 @@ class Comparer {
     const bool has_default = std::ranges::count(orders, Order::kHilbert) > 0;
     for (size_t i = 0; i < orders.size(); ++i) {
       if (options_.progress) {
-        LAKECURVE_RETURN_IF_ERROR(options_.progress("simulating", i, orders.size()));
+        LAKECURVE_RETURN_IF_ERROR(options_.progress({"simulating", i, orders.size()}));
       }
       LAKECURVE_RETURN_IF_ERROR(
           Try(orders[i], has_default ? orders[i] == Order::kHilbert : i == 0));
@@ -85,11 +93,8 @@ class Comparer {
     LAKECURVE_RETURN_IF_ERROR(table_.Validate());
     LAKECURVE_ASSIGN_OR_RETURN(report_.cuts, internal::ResolveCuts(table_, options_.cuts));
     if (spec_.columns.empty()) return Invalid("there are no key columns to compare orders on");
-    for (KeyColumn& column : spec_.columns) {
-      LAKECURVE_ASSIGN_OR_RETURN(const size_t c, FindColumn(table_.fields, column.name));
-      column.name = table_.fields[c].name;
-      column.type = table_.fields[c].type;
-    }
+    spec_.order = ResolvingOrder(options_);
+    LAKECURVE_RETURN_IF_ERROR(ResolveSpec(table_.fields, spec_));
     report_.columns = spec_.columns;
 
     for (const Workload& workload : options_.workloads) {
@@ -190,6 +195,17 @@ class Comparer {
 absl::StatusOr<CompareReport> Compare(const Table& table, const KeySpec& spec,
                                       const CompareOptions& options) {
   return Comparer(table, spec, options).Run();
+}
+
+absl::StatusOr<Table> ReadToCompare(const TableReader& reader, KeySpec spec,
+                                    const CompareOptions& options) {
+  spec.order = ResolvingOrder(options);
+  LAKECURVE_RETURN_IF_ERROR(internal::ResolveSpec(reader, spec));
+  std::vector<std::string> names = internal::KeyColumnNames(spec);
+  for (const Workload& workload : options.workloads) {
+    std::ranges::move(FilteredColumns(workload), std::back_inserter(names));
+  }
+  return reader.Read(names);
 }
 
 }  // namespace lakecurve

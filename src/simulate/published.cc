@@ -140,7 +140,7 @@ absl::StatusOr<Experiment> SsbExperiment(size_t row_count, uint64_t seed) {
 }
 
 absl::StatusOr<std::vector<LayoutReport>> RunExperiment(const Experiment& experiment,
-                                                        const StepCallback& progress) {
+                                                        const ProgressCallback& progress) {
   struct Variant {
     const char* name;
     Order order;
@@ -154,8 +154,9 @@ absl::StatusOr<std::vector<LayoutReport>> RunExperiment(const Experiment& experi
 
   std::vector<LayoutReport> reports;
   for (const Variant& variant : variants) {
-    if (progress)
-      LAKECURVE_RETURN_IF_ERROR(progress("simulating", reports.size(), variants.size()));
+    if (progress) {
+      LAKECURVE_RETURN_IF_ERROR(progress({"simulating", reports.size(), variants.size()}));
+    }
     KeySpec spec = variant.published ? experiment.published_key
                                      : KeySpec{.columns = experiment.published_key.columns};
     spec.order = variant.order;

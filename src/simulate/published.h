@@ -43,7 +43,7 @@ inline constexpr std::array<std::array<uint32_t, 3>, 3> kPublishedSsbFiles = {
 // "linear", "zorder" and "hilbert" as published, with equal cuts. Then, as this library lays them
 // out by default, "hilbert-optimized" and, if it was built, "tiles".
 LAKECURVE_EXPORT absl::StatusOr<std::vector<LayoutReport>> RunExperiment(
-    const Experiment& experiment, const StepCallback& progress = nullptr);
+    const Experiment& experiment, const ProgressCallback& progress = nullptr);
 
 // The mean share of GridExperiment's grid that a file's box covers.
 LAKECURVE_EXPORT double MeanFileArea(const Statistics& files);

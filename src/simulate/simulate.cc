@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "key/specs.h"
 #include "simulate/storage.h"
 
 namespace lakecurve {

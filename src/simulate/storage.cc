@@ -8,12 +8,10 @@
 #include <utility>
 
 #include "base/status.h"
+#include "key/specs.h"
 
 namespace lakecurve::internal {
 namespace {
-
-constexpr uint32_t kMaxFileCount = 1 << 20;
-constexpr uint64_t kDefaultFileBytes = uint64_t{1} << 30;
 
 // With fewer files all layouts look alike. With more, the table suffers from small files, and
 // nobody would write it that way again.
@@ -27,7 +25,8 @@ LayoutOptions PartitionCuts(const Table& table, const CutOptions& cuts, size_t r
   if (cuts.file_count == 0) {
     const double bytes =
         static_cast<double>(table.total_bytes) * row_count / std::max<size_t>(table.row_count(), 1);
-    file_count = std::clamp<double>(std::round(bytes / cuts.file_bytes), 1, kMaxFileCount);
+    file_count =
+        std::clamp<double>(std::round(bytes / cuts.file_bytes), 1, CutOptions::kMaxFileCount);
   }
   const double row_group_rows =
       cuts.row_group_rows > 0
@@ -53,10 +52,7 @@ double SampleScale(const Table& table) {
 }
 
 absl::StatusOr<CutOptions> ResolveCuts(const Table& table, CutOptions cuts) {
-  if (cuts.file_count > kMaxFileCount) return Invalid("file_count must be at most 2^20");
-  if (cuts.file_count > 0 && cuts.file_bytes > 0) {
-    return Invalid("give a file count or a file size, not both");
-  }
+  LAKECURVE_RETURN_IF_ERROR(cuts.Validate());
   if (cuts.file_bytes > 0 && table.total_bytes == 0 && table.row_count() > 0) {
     return Invalid("the table's size on disk is unknown, so give a file count, not a file size");
   }
@@ -65,8 +61,8 @@ absl::StatusOr<CutOptions> ResolveCuts(const Table& table, CutOptions cuts) {
   const size_t wanted = table.files.size() < kFewestFilesToKeep
                             ? kFallbackFileCount
                             : std::min(table.files.size(), kMostFilesToKeep);
-  if (table.total_bytes / wanted > kDefaultFileBytes) {
-    cuts.file_bytes = kDefaultFileBytes;
+  if (table.total_bytes / wanted > CutOptions::kDefaultFileBytes) {
+    cuts.file_bytes = CutOptions::kDefaultFileBytes;
   } else {
     std::set<size_t> partitions;
     for (const StoredFile& file : table.files) partitions.insert(file.partition);
@@ -114,24 +110,29 @@ absl::StatusOr<Layout> LayOutPartitions(const KeySpec& spec, Batch key_columns,
   return whole;
 }
 
-absl::StatusOr<Key> FitKeyToTable(const Table& table, KeySpec spec, const CutOptions& cuts) {
-  LAKECURVE_ASSIGN_OR_RETURN(const CutOptions resolved, ResolveCuts(table, cuts));
-  std::vector<ColumnView> key_columns;
-  for (KeyColumn& column : spec.columns) {
-    LAKECURVE_ASSIGN_OR_RETURN(const size_t c, FindColumn(table.fields, column.name));
-    column.name = table.fields[c].name;
-    key_columns.push_back(table.columns[c].view());
-  }
-  return FitKey(std::move(spec), key_columns,
-                std::max(table.total_rows, uint64_t{table.row_count()}),
-                PartitionCuts(table, resolved, table.row_count()));
+absl::Status ResolveSpec(const TableReader& reader, KeySpec& spec) {
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, reader.Fields());
+  const auto find = [&](const KeyColumn& column) -> absl::StatusOr<Field> {
+    const absl::StatusOr<size_t> found = FindColumn(fields, column.name);
+    if (found.ok()) return fields[*found];
+    LAKECURVE_RETURN_IF_ERROR(reader.Read({&column.name, 1}).status());  // It knows the reason.
+    return found.status();
+  };
+  return lakecurve::ResolveSpec(find, spec);
 }
 
-std::vector<std::string> KeyColumnNames(const KeySpec& spec) {
-  std::vector<std::string> names;
-  names.reserve(spec.columns.size());
-  for (const KeyColumn& column : spec.columns) names.push_back(column.name);
-  return names;
+absl::StatusOr<Table> ReadFiltered(const TableReader& reader, const Workload& log) {
+  const std::vector<std::string> names = FilteredColumns(log);
+  return names.empty() ? Table() : reader.Read(names);
+}
+
+absl::StatusOr<Key> FitKeyToTable(const TableReader& reader, KeySpec spec, const CutOptions& cuts) {
+  LAKECURVE_RETURN_IF_ERROR(ResolveSpec(reader, spec));
+  LAKECURVE_ASSIGN_OR_RETURN(const Table table, reader.Read(KeyColumnNames(spec)));
+  LAKECURVE_ASSIGN_OR_RETURN(const CutOptions resolved, ResolveCuts(table, cuts));
+  return FitKey(std::move(spec), ViewsOf(table.columns),
+                std::max(table.total_rows, uint64_t{table.row_count()}),
+                PartitionCuts(table, resolved, table.row_count()));
 }
 
 LayoutStatistics Shorten(const LayoutStatistics& layout, size_t length) {

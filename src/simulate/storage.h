@@ -6,13 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/simulate/simulate.h"
 #include "lakecurve/simulate/table.h"
+#include "lakecurve/simulate/workload.h"
 
 namespace lakecurve::internal {
 
@@ -37,12 +37,15 @@ std::vector<PartitionPlan> PlanPartitions(const Table& table, const CutOptions& 
 absl::StatusOr<Layout> LayOutPartitions(const KeySpec& spec, Batch key_columns,
                                         std::span<const PartitionPlan> partitions);
 
-// Fits one key to the whole table, whatever its partitions. Only tiles depend on `cuts`.
-LAKECURVE_EXPORT absl::StatusOr<Key> FitKeyToTable(const Table& table, KeySpec spec,
-                                                   const CutOptions& cuts);
+// ResolveSpec for a table that has not been read.
+absl::Status ResolveSpec(const TableReader& reader, KeySpec& spec);
 
-// The names of the key's columns.
-LAKECURVE_EXPORT std::vector<std::string> KeyColumnNames(const KeySpec& spec);
+// The FilteredColumns of `log`. With none, an empty table.
+absl::StatusOr<Table> ReadFiltered(const TableReader& reader, const Workload& log);
+
+// Fits one key to the whole table, whatever its partitions. Only tiles depend on `cuts`.
+LAKECURVE_EXPORT absl::StatusOr<Key> FitKeyToTable(const TableReader& reader, KeySpec spec,
+                                                   const CutOptions& cuts);
 
 // The statistics with strings cut to `length` characters, or as they are if it is 0.
 LayoutStatistics Shorten(const LayoutStatistics& layout, size_t length);

@@ -6,7 +6,6 @@
 #include "column/value.h"
 #include "compat/definitions.h"
 #include "compat/keys.h"
-#include "key/geo.h"
 #include "lakecurve/key/key.h"
 #include "support/testing.h"
 
@@ -259,8 +258,8 @@ TEST(GeoOrders, ExpandAStructToItsMembers) {
                                      {"at.x"},     {"at.y"},     {"shape"}};
   const auto expand = [&](const char* name, Order order) {
     KeySpec spec = {.columns = {{name}}, .order = order};
-    internal::ExpandGeoStruct(fields, spec);
     Strings names;
+    if (!ResolveSpec(fields, spec).ok()) return names;
     for (const KeyColumn& column : spec.columns) names.push_back(column.name);
     return names;
   };
@@ -268,7 +267,7 @@ TEST(GeoOrders, ExpandAStructToItsMembers) {
             (Strings{"box.xmin", "box.ymin", "box.xmax", "box.ymax"}));
   EXPECT_EQ(expand("at", Order::kGeohash), (Strings{"at.x", "at.y"}));
   EXPECT_EQ(expand("shape", Order::kGeohash), Strings{"shape"});
-  EXPECT_EQ(expand("box", Order::kHilbert), Strings{"box"});
+  EXPECT_EQ(expand("box", Order::kHilbert), Strings{});
 }
 
 TEST(CompatibleOrders, NameWhatTheyRefuse) {

@@ -166,7 +166,7 @@ def test_only_an_earlier_output_is_overwritten(grid, tmp_path):
     ("arguments", "error", "message"),
     [
         ({"by": "missing"}, ValueError, "missing"),
-        ({"by": "auto"}, ValueError, "queries="),
+        ({"by": "auto"}, ValueError, "needs queries"),
         ({"queries": "a = 1"}, ValueError, "tiles"),
         ({"files": 0}, ValueError, "files"),
         ({"files": 2, "file_size": "1GB"}, ValueError, "not both"),

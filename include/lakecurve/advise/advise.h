@@ -23,12 +23,12 @@
 namespace lakecurve {
 
 struct AdviseOptions {
-  CutOptions cuts;
+  CutOptions cuts;         // As for SummarizeClustered.
   size_t max_columns = 4;  // 1 to 4.
   bool consider_tiles = false;
   size_t stats_length = 0;  // As in CompareOptions.
   uint64_t seed = 0;        // Of the choice of rows to search on and of queries to hold out.
-  StepCallback progress;
+  ProgressCallback progress;
   std::optional<Order> order;  // If set, only the columns and their weights are chosen.
 };
 
@@ -76,6 +76,50 @@ struct Advice {
 // no such column varies within a partition. The same input gives the same advice.
 LAKECURVE_EXPORT absl::StatusOr<Advice> Advise(const Table& table, const Workload& log,
                                                const AdviseOptions& options = {});
+
+// The same, reading the columns that it needs.
+LAKECURVE_EXPORT absl::StatusOr<Advice> Advise(const TableReader& reader, const Workload& log,
+                                               const AdviseOptions& options = {});
+
+// What a user has said about the key of a rewrite.
+struct LAKECURVE_EXPORT KeyRequest {
+  // Fails if queries are needed and absent, or given and of no use. Their contents do not matter.
+  absl::Status Validate() const;
+
+  // The columns, or none to have them chosen ("auto"), and the order's options. Its order is
+  // unused.
+  KeySpec spec;
+  // Unset, it is chosen along with the columns, or else is hilbert.
+  std::optional<Order> order;
+  // To choose the columns by, or to train the tiles order on.
+  std::optional<Workload> queries;
+
+  // These serve the choice of columns. With neither a count nor a size, `cuts` are a rewrite's.
+  CutOptions cuts;
+  size_t stats_length = 0;
+  ProgressCallback progress;
+};
+
+struct KeyChoice {
+  KeySpec spec;
+  // As in Advice. Columns that the user named are beyond doubt, and get no notes.
+  bool worth_rewriting = true;
+  bool log_too_short = false;
+  std::vector<std::string> notes;
+};
+
+// The spec that answers `request`. It reads rows only to choose columns, and without queries reads
+// nothing.
+LAKECURVE_EXPORT absl::StatusOr<KeyChoice> ChooseKey(const KeyRequest& request,
+                                                     const TableReader& reader);
+
+// Whether to recluster, judged by min/max statistics alone.
+enum class Verdict : uint8_t {
+  kNone,       // No key columns were given.
+  kLeave,      // Reclustering would gain little.
+  kRecluster,  // Point filters open at least 1.4 times what they would afterwards.
+  kUndivided,  // No partition has two row groups, so there is nothing in it to skip.
+};
 
 }  // namespace lakecurve
 

@@ -4,13 +4,17 @@
 #define LAKECURVE_KEY_SPEC_H_
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/column.h"
+#include "lakecurve/column/name.h"
 #include "lakecurve/column/type.h"
 #include "lakecurve/compat/options.h"
 
@@ -110,6 +114,15 @@ LAKECURVE_EXPORT absl::StatusOr<std::vector<KeyColumn>> ParseKeyColumns(std::str
 
 // The inverse.
 LAKECURVE_EXPORT std::string FormatKeyColumns(const std::vector<KeyColumn>& columns);
+
+// Gives the key's columns the names and types that they have among `fields`, found as FindColumn
+// does, and makes every check that needs no rows. A geographic order may name one struct, which
+// stands for its members xmin, ymin, xmax and ymax (as in GeoParquet), or else x and y (GeoArrow).
+LAKECURVE_EXPORT absl::Status ResolveSpec(std::span<const Field> fields, KeySpec& spec);
+
+// The same for a schema that can say why a column, such as a list, cannot be a key.
+using FieldFinder = std::function<absl::StatusOr<Field>(const KeyColumn&)>;
+LAKECURVE_EXPORT absl::Status ResolveSpec(const FieldFinder& find, KeySpec& spec);
 
 }  // namespace lakecurve
 

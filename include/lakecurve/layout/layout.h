@@ -14,6 +14,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/view.h"
@@ -35,6 +36,25 @@ struct LayoutOptions {
   // files' min/max boxes come out smallest. With 0, row counts differ by at most one. Unset, it is
   // the order's DefaultSizeTolerance, or 0 for bare keys.
   std::optional<double> size_tolerance;
+};
+
+// How a user asks for each partition of a table to be cut. Whoever knows the table's size, as the
+// rewrite engine and the simulator do, turns it into LayoutOptions.
+struct LAKECURVE_EXPORT CutOptions {
+  static constexpr uint32_t kMaxFileCount = 1 << 20;
+  static constexpr uint64_t kDefaultFileBytes = uint64_t{1} << 30;
+
+  // Fails on a value out of range, or on both a count and a size.
+  absl::Status Validate() const;
+
+  // What a rewrite aims at, unless there is a `file_count`.
+  uint64_t target_file_bytes() const { return file_bytes > 0 ? file_bytes : kDefaultFileBytes; }
+
+  // The number of files, or their size on disk. 0 for unset.
+  uint32_t file_count = 0;
+  uint64_t file_bytes = 0;
+  std::optional<double> size_tolerance;  // As in LayoutOptions.
+  uint64_t row_group_rows = 0;           // At most. 0 for DefaultRowGroupRows.
 };
 
 // 0.1 for the hilbert, zorder and tiles orders, and 0 for the others.

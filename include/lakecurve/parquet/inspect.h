@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "lakecurve/advise/advise.h"
 #include "lakecurve/base/export.h"
 #include "lakecurve/key/spec.h"
 #include "lakecurve/parquet/input.h"
@@ -23,13 +24,6 @@ struct InspectOptions {
   // The key to judge by, with its weights. With none, every column is measured.
   std::vector<KeyColumn> columns;
   Resources resources;
-};
-
-enum class Verdict : uint8_t {
-  kNone,       // No key columns were given.
-  kLeave,      // Reclustering would gain little.
-  kRecluster,  // Point filters open at least 1.4 times what they would afterwards.
-  kUndivided,  // No partition has two row groups, so there is nothing in it to skip.
 };
 
 struct InspectedColumn {

@@ -4,19 +4,11 @@
 #define LAKECURVE_PARQUET_RESOURCES_H_
 
 #include <cstdint>
-#include <functional>
 #include <string>
-#include <string_view>
 
-#include "absl/status/status.h"
+#include "lakecurve/simulate/table.h"
 
 namespace lakecurve::parquet {
-
-struct Progress {
-  std::string_view stage;  // A word for people, such as "writing". The stages may change.
-  uint64_t rows_done = 0;
-  uint64_t rows_total = 0;  // 0 if not known yet.
-};
 
 struct Resources {
   // For rows and the work on them. The program's code and the inputs' footers come on top.
@@ -27,9 +19,7 @@ struct Resources {
   // vanishes with the process. By default: beside a local output, else the system's directory.
   std::string spill_directory;
 
-  // Called on the caller's thread only: at the start, then about ten times a second. Returning an
-  // error stops the work, which cleans up and returns that error.
-  std::function<absl::Status(const Progress&)> progress;
+  ProgressCallback progress;  // Called at the start, then about ten times a second.
 };
 
 }  // namespace lakecurve::parquet

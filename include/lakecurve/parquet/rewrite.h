@@ -17,6 +17,7 @@
 #include "lakecurve/column/name.h"
 #include "lakecurve/key/key.h"
 #include "lakecurve/key/spec.h"
+#include "lakecurve/layout/layout.h"
 #include "lakecurve/parquet/resources.h"
 #include "lakecurve/parquet/source.h"
 
@@ -33,15 +34,11 @@ struct RewriteOptions {
   // A key fitted earlier, to use instead of `spec`.
   std::optional<Key> key;
 
-  // The number of files, up to 2^20, or 0 to aim at `target_file_bytes` on disk. No file is empty,
-  // so there are never more files than rows.
-  uint32_t file_count = 0;
-  uint64_t target_file_bytes = uint64_t{1} << 30;
-  // As in LayoutOptions. Unless it is set, it shrinks to keep files within 15% of the target.
-  std::optional<double> size_tolerance;
-  // The most rows in a row group, and about the most bytes on disk. With both 0, it is
-  // DefaultRowGroupRows, or fewer if those would take more than about 64 MB in memory.
-  uint64_t row_group_rows = 0;
+  // No file is empty, so there are never more files than rows. Unless a size tolerance is set, it
+  // shrinks to keep files within 15% of their size.
+  CutOptions cuts;
+  // About the most bytes on disk in a row group. With neither this nor cuts.row_group_rows, a row
+  // group has DefaultRowGroupRows, or fewer if those would take more than about 64 MB in memory.
   uint64_t row_group_bytes = 0;
 
   // "snappy", "zstd", "gzip", "brotli", "lz4" or "uncompressed", in any letter case. Empty for that

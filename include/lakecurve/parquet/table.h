@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "lakecurve/base/export.h"
@@ -32,6 +34,22 @@ struct ReadOptions {
 LAKECURVE_EXPORT absl::StatusOr<Table> ReadTable(const Input& input,
                                                  std::span<const std::string> names,
                                                  const ReadOptions& options = {});
+
+// ReadTable, for the calls that choose the columns themselves. Borrows the input.
+class LAKECURVE_EXPORT InputReader : public TableReader {
+ public:
+  explicit InputReader(const Input& input, ReadOptions options = {})
+      : input_(input), options_(std::move(options)) {}
+
+  absl::StatusOr<std::vector<Field>> Fields() const override;
+  absl::StatusOr<Table> Read(std::span<const std::string> names) const override {
+    return ReadTable(input_, names, options_);
+  }
+
+ private:
+  const Input& input_;
+  ReadOptions options_;
+};
 
 }  // namespace lakecurve::parquet
 

@@ -21,7 +21,7 @@
 namespace lakecurve {
 
 struct CompareOptions {
-  CutOptions cuts;
+  CutOptions cuts;  // As for SummarizeClustered.
   // Empty for every order that suits the key columns.
   std::vector<Order> orders;
   // Empty to generate them: on each key column, and on all together. The table must hold their
@@ -30,7 +30,7 @@ struct CompareOptions {
   // Cuts string statistics to this many characters, as Iceberg (16) and Delta (32) do. 0 for none.
   size_t stats_length = 0;
   uint64_t seed = 0;  // Of the generated workloads.
-  StepCallback progress;
+  ProgressCallback progress;
 };
 
 struct LayoutReport {
@@ -54,6 +54,10 @@ struct CompareReport {
 // are tried without them. Needs about 32 bytes a row beside the table.
 LAKECURVE_EXPORT absl::StatusOr<CompareReport> Compare(const Table& table, const KeySpec& spec,
                                                        const CompareOptions& options = {});
+
+// Reads the columns that Compare needs for the same arguments.
+LAKECURVE_EXPORT absl::StatusOr<Table> ReadToCompare(const TableReader& reader, KeySpec spec,
+                                                     const CompareOptions& options = {});
 
 }  // namespace lakecurve
 

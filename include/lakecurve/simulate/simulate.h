@@ -7,11 +7,7 @@
 #define LAKECURVE_SIMULATE_SIMULATE_H_
 
 #include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -43,23 +39,6 @@ struct Cost {
   double row_share = 0;  // The same, as a share of all rows.
 };
 
-// How a rewrite would cut each partition of a Table.
-struct CutOptions {
-  // Up to 2^20. With 0, files hold `file_bytes` each, which needs Table::total_bytes. With both 0,
-  // the table keeps its number of files, up to 1,000, or gets 64 if it has fewer than 8; but it
-  // gets files of 1 GB if those would be larger.
-  uint32_t file_count = 0;
-  uint64_t file_bytes = 0;
-  // As in LayoutOptions: unset, 0.1 for the hilbert, zorder and tiles orders and 0 for the others.
-  std::optional<double> size_tolerance;
-  uint64_t row_group_rows = 0;  // At most. 0 for DefaultRowGroupRows.
-};
-
-// Told of each step of a long call, on the caller's thread; `step_count` is 0 if unknown. Returning
-// an error stops the call.
-using StepCallback =
-    std::function<absl::Status(std::string_view stage, size_t steps_done, size_t step_count)>;
-
 // The statistics of the files and row groups that `layout` cuts from `rows`.
 LAKECURVE_EXPORT absl::StatusOr<LayoutStatistics> SummarizeLayout(std::span<const Field> fields,
                                                                   Batch rows, const Layout& layout);
@@ -67,7 +46,9 @@ LAKECURVE_EXPORT absl::StatusOr<LayoutStatistics> SummarizeLayout(std::span<cons
 // The same for `table` as it is stored now: in table.files, or without those in one file.
 LAKECURVE_EXPORT absl::StatusOr<LayoutStatistics> SummarizeStored(const Table& table);
 
-// The same for `table` clustered by `spec`. With no key columns, the rows keep their order.
+// The same for `table` clustered by `spec`. With no key columns, the rows keep their order. Cuts by
+// size need Table::total_bytes. With neither a count nor a size, the table keeps its number of
+// files, up to 1,000, or gets 64 if it has fewer than 8; but no file is larger than the default.
 LAKECURVE_EXPORT absl::StatusOr<LayoutStatistics> SummarizeClustered(const Table& table,
                                                                      const KeySpec& spec,
                                                                      const CutOptions& cuts);

@@ -1,12 +1,14 @@
-// Some columns of a table, held in memory to try layouts on.
+// Some columns of a table, held in memory to try layouts on, and how they get there.
 
 #ifndef LAKECURVE_SIMULATE_TABLE_H_
 #define LAKECURVE_SIMULATE_TABLE_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -54,6 +56,30 @@ struct LAKECURVE_EXPORT Table {
   // The size on disk of the whole table, with all its columns.
   uint64_t total_bytes = 0;
 };
+
+// A table that is read only once it is known which columns are needed.
+class LAKECURVE_EXPORT TableReader {
+ public:
+  virtual ~TableReader() = default;
+
+  // Every column that can be read.
+  virtual absl::StatusOr<std::vector<Field>> Fields() const = 0;
+
+  // The columns that a user means by `names`, or a sample of their rows. For a name that is not
+  // among the fields, it says why before it reads any.
+  virtual absl::StatusOr<Table> Read(std::span<const std::string> names) const = 0;
+};
+
+// How far a long call has come.
+struct Progress {
+  std::string_view stage;  // For people, such as "writing". The stages may change.
+  uint64_t done = 0;       // Rows, or steps.
+  uint64_t total = 0;      // 0 if not known.
+};
+
+// Called on the caller's thread only. Returning an error stops the call, which cleans up and
+// returns that error.
+using ProgressCallback = std::function<absl::Status(const Progress&)>;
 
 }  // namespace lakecurve
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "lakecurve/parquet/read.h"
+#include "parquet/input/read.h"
 #include "parquet/run/errors.h"
 #include "parquet/run/job.h"
 

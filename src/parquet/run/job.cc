@@ -60,10 +60,9 @@ void Job::Watch(const parquet::Resources& resources) {
   std::unique_lock lock(mutex_);
   while (!finished_.wait_for(lock, kProgressInterval, [&] { return is_finished_; })) {
     if (!resources.progress || stopped_) continue;
-    parquet::Progress progress{stage_, rows_done_, rows_total_};
+    Progress progress{stage_, rows_done_, rows_total_};
     // A file that is started again counts its first rows twice.
-    if (progress.rows_total > 0)
-      progress.rows_done = std::min(progress.rows_done, progress.rows_total);
+    if (progress.total > 0) progress.done = std::min(progress.done, progress.total);
     lock.unlock();
     Stop(resources.progress(progress));
     lock.lock();

@@ -58,7 +58,7 @@ SizeTarget::SizeTarget(uint64_t file_bytes, std::optional<double> tolerance)
 double SizeTarget::Miss(double bytes) const { return std::abs(bytes / file_bytes_ - 1); }
 
 uint32_t SizeTarget::FileCount(double total_bytes, uint64_t row_count) const {
-  return std::min(FileCountFor(total_bytes, file_bytes_, row_count), kMaxFiles);
+  return std::min(FileCountFor(total_bytes, file_bytes_, row_count), CutOptions::kMaxFileCount);
 }
 
 double SizeTarget::Slack(double total_bytes, uint32_t file_count) const {

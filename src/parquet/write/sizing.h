@@ -14,14 +14,12 @@
 
 namespace lakecurve::internal {
 
-inline constexpr uint32_t kMaxFiles = uint32_t{1} << 20;
-
 class SizeTarget {
  public:
   // Files may stray by 15%, or by a little more than `tolerance` if that is larger.
   SizeTarget(uint64_t file_bytes, std::optional<double> tolerance);
 
-  // FileCountFor the target, up to kMaxFiles.
+  // FileCountFor the target, up to CutOptions::kMaxFileCount.
   uint32_t FileCount(double total_bytes, uint64_t row_count) const;
 
   // How far files may stray from equal and still meet the target, leaving room for a wrong

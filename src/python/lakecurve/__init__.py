@@ -12,10 +12,11 @@ import pyarrow.parquet  # noqa: F401
 
 from lakecurve._cluster import ClusterResult, cluster
 from lakecurve._curves import hilbert_decode, hilbert_encode, zorder_decode, zorder_encode
+from lakecurve._inspection import Explanation, InspectedColumn, Inspection, Layer, explain, inspect
 from lakecurve._key import Key
 from lakecurve._native import VERSION as _VERSION
 from lakecurve._native import cpu_target
-from lakecurve._simulation import Advice, Forecast, Layout, advise, compare
+from lakecurve._simulation import Advice, Comparison, Forecast, Layout, advise, compare
 from lakecurve._tables import (
     AppendResult,
     ConflictError,
@@ -36,9 +37,14 @@ __all__ = [
     "Advice",
     "AppendResult",
     "ClusterResult",
+    "Comparison",
     "ConflictError",
+    "Explanation",
     "Forecast",
+    "InspectedColumn",
+    "Inspection",
     "Key",
+    "Layer",
     "Layout",
     "OptimizeResult",
     "StatisticsWarning",
@@ -50,8 +56,10 @@ __all__ = [
     "cluster",
     "compare",
     "cpu_target",
+    "explain",
     "hilbert_decode",
     "hilbert_encode",
+    "inspect",
     "optimize",
     "status",
     "vacuum",

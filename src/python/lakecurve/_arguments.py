@@ -80,7 +80,26 @@ def check_counts(**counts: int | None) -> None:
             raise ValueError(f"{name} must be at least 1 and below 2**31, not {count}")
 
 
-def check_cuts(files: int | None, file_size: Size | None, row_group_rows: int | None) -> None:
+def cut_options(
+    files: int | None,
+    file_size: Size | None,
+    size_tolerance: float | None,
+    row_group_rows: int | None,
+) -> _native.CutOptions:
     check_counts(files=files, row_group_rows=row_group_rows)
-    if files is not None and file_size is not None:
-        raise ValueError("give files or file_size, not both")
+    return _native.CutOptions(
+        files=files,
+        file_bytes=size_bytes(file_size),
+        size_tolerance=size_tolerance,
+        row_group_rows=row_group_rows,
+    )
+
+
+def read_options(memory: Size | None, threads: int | None, seed: int = 0) -> _native.ReadOptions:
+    check_counts(threads=threads)
+    return _native.ReadOptions(seed=seed, memory_bytes=size_bytes(memory), threads=threads)
+
+
+def warn_of_doubts(choice: _native.KeyChoice) -> None:
+    if choice.log_too_short or not choice.worth_rewriting:
+        warn(" ".join(choice.notes))

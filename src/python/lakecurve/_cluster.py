@@ -11,14 +11,15 @@ from lakecurve._arguments import (
     KeyOptions,
     Queries,
     Size,
-    check_counts,
+    cut_options,
     key_spec,
+    read_options,
     size_bytes,
+    warn_of_doubts,
     workload,
 )
 from lakecurve._data import Data, Path, open_data, path_text
 from lakecurve._key import Key
-from lakecurve._simulation import cut_options
 from lakecurve._warnings import warn
 
 
@@ -28,7 +29,8 @@ class ClusterResult:
 
     rows: int
     files: int
-    paths: tuple[pathlib.Path, ...]  #: In key order within each partition.
+    #: In key order within each partition. A `Path` each, or text if `out` was a URI.
+    paths: tuple[pathlib.Path | str, ...]
     key: Key | None  #: None if no single key served, as for a table without rows.
 
 
@@ -67,32 +69,28 @@ def cluster(
     `cluster`, or with `where` those partitions of it, and nothing else. Rows beyond `memory` (1 GB)
     wait in `spill_directory` (beside `out`).
     """
-    check_counts(threads=threads)
+    reading = read_options(memory, threads)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
-    _check_key_arguments(by, order, queries, options)
+    if isinstance(by, Key) and (order is not None or queries is not None or options):
+        raise ValueError("a fitted Key takes no order, queries or key options")
+    if by == "auto" and options:
+        raise ValueError('by="auto" takes no key options')
     rows = open_data(data, sized=by == "auto" and file_size is not None)
     sql = _native.Sql(dialect, time_zone)
-    chosen = rows.where(where, sql) if isinstance(rows, _native.Input) else rows
-    log = None if queries is None else workload(chosen, queries, sql, table_name)
 
     spec = None
-    if by == "auto" and log is not None:
-        advice = _native.advise(chosen, log, cuts, order=order)
-        if advice.log_too_short or not advice.worth_rewriting:
-            warn(" ".join(advice.notes))
-        spec = advice.spec
-    elif not isinstance(by, Key):
-        spec = key_spec(by, order or "hilbert", **options)
-        if log is not None:
-            spec = _native.train_tiles(chosen, spec, log)
+    if not isinstance(by, Key):
+        chosen = rows.where(where, sql) if isinstance(rows, _native.Input) else rows
+        named = None if by == "auto" else key_spec(by, order or "hilbert", **options)
+        log = None if queries is None else workload(chosen, queries, sql, table_name)
+        choice = _native.choose_key(chosen, named, order, log, cuts=cuts, reading=reading)
+        warn_of_doubts(choice)
+        spec = choice.spec
 
     rewrite = _native.RewriteOptions(
         spec,
         key=by._key if isinstance(by, Key) else None,
-        files=files,
-        target_file_bytes=size_bytes(file_size),
-        size_tolerance=size_tolerance,
-        row_group_rows=row_group_rows,
+        cuts=cuts,
         codec=codec,
         codec_level=codec_level,
         bloom=[bloom] if isinstance(bloom, str) else bloom,
@@ -103,22 +101,8 @@ def cluster(
     )
     written = _native.cluster(rows, path_text(out), rewrite, where, sql, overwrite)
     warn(*written.warnings)
-    paths = tuple(pathlib.Path(file.path) for file in written.files)
+    paths = tuple(
+        file.path if "://" in file.path else pathlib.Path(file.path) for file in written.files
+    )
     key = None if written.key is None else Key(written.key)
     return ClusterResult(rows=written.row_count, files=len(paths), paths=paths, key=key)
-
-
-def _check_key_arguments(
-    by: By | Key, order: str | None, queries: Queries | None, options: KeyOptions
-) -> None:
-    """Refuses arguments that would otherwise be ignored."""
-    if isinstance(by, Key):
-        if order is not None or queries is not None or options:
-            raise ValueError("a fitted Key takes no order, queries or key options")
-    elif by == "auto":
-        if queries is None:
-            raise ValueError('by="auto" needs queries=; for a column called auto, give ["auto"]')
-        if options:
-            raise ValueError('by="auto" takes no key options')
-    elif queries is not None and order != "tiles":
-        raise ValueError('queries are used only with by="auto" or order="tiles"')

@@ -21,6 +21,8 @@ class ArrowStream(Protocol):
 
 
 Path: TypeAlias = str | os.PathLike[str]
+#: Parquet files and directories.
+Stored: TypeAlias = Path | Sequence[Path]
 #: A table, or Parquet files and directories.
 Data: TypeAlias = ArrowStream | Path | Sequence[Path]
 
@@ -102,9 +104,14 @@ def open_data(data: Data, *, sized: bool = False) -> _native.Source | _native.In
     return table_source(table, _parquet_bytes(table) if sized else 0)
 
 
+def open_stored(data: Stored) -> _native.Input:
+    paths = [data] if isinstance(data, str | os.PathLike) else data
+    return _native.Input([path_text(path) for path in paths])
+
+
 def _parquet_bytes(table: pa.Table) -> int:
     head = table.slice(0, _PART_ROWS)
     with tempfile.TemporaryDirectory(prefix="lakecurve-") as folder:
-        options = _native.RewriteOptions(None, files=1)
+        options = _native.RewriteOptions(None, cuts=_native.CutOptions(files=1))
         written = _native.rewrite(table_source(head), folder, "", options)
     return sum(file.size_bytes for file in written.files) * len(table) // max(len(head), 1)

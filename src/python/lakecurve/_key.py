@@ -128,10 +128,8 @@ def resolved_spec(
     spec = key_spec(by, order, **options).resolve(schema)
     if queries is None:
         return spec
-    if order != "tiles":
-        raise ValueError('queries are used only with order="tiles"')
     no_rows = table_source(pa.Table.from_batches([], schema))
-    return _native.train_tiles(no_rows, spec, workload(no_rows, queries, sql))
+    return _native.choose_key(no_rows, spec, order, workload(no_rows, queries, sql)).spec
 
 
 def compute_keys(key: _native.Key, batch: _native.Batch, row_count: int) -> pa.Array:

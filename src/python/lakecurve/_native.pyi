@@ -169,10 +169,13 @@ def plan(
 def filter_partitions(where: str, sql: Sql, partitions: pa.RecordBatch) -> list[bool]:
     """Whether `where` is true of each row of partition values."""
 
-def overlap_depths(
-    mins: pa.RecordBatch, maxes: pa.RecordBatch, row_counts: Sequence[int] = ()
+def mean_depths(
+    mins: pa.RecordBatch, maxes: pa.RecordBatch, partitions: Sequence[int]
 ) -> list[float]:
-    """For each column, how many files' ranges hold a typical value. A null bound is unknown."""
+    """For each column, how many of a partition's files hold a typical value in their range.
+
+    Each argument has a row for each file. A null bound is unknown.
+    """
 
 def shorten_bounds(
     low: bytes, high: bytes, length: int, *, text: bool
@@ -213,10 +216,7 @@ class RewriteOptions:
         spec: KeySpec | None,
         *,
         key: Key | None = None,
-        files: int | None = None,
-        target_file_bytes: int | None = None,
-        size_tolerance: float | None = None,
-        row_group_rows: int | None = None,
+        cuts: CutOptions | None = None,
         row_group_bytes: int | None = None,
         codec: str | None = None,
         codec_level: int | None = None,
@@ -265,7 +265,7 @@ def cluster(
 ) -> Rewritten:
     """Writes a new directory, whole or not at all."""
 
-# Simulation.
+# Judging layouts, and choosing keys.
 
 class CutOptions:
     def __init__(
@@ -275,6 +275,13 @@ class CutOptions:
         file_bytes: int | None = None,
         size_tolerance: float | None = None,
         row_group_rows: int | None = None,
+    ) -> None: ...
+
+class ReadOptions:
+    """Rows that would not fit the memory are sampled."""
+
+    def __init__(
+        self, *, seed: int = 0, memory_bytes: int | None = None, threads: int | None = None
     ) -> None: ...
 
 class Workload:
@@ -288,36 +295,34 @@ class Workload:
         other_columns: Sequence[str],
     ) -> Workload: ...
 
-class Cost:
-    files: float
-    row_groups: float
-    rows: float
-
-class LayoutReport:
-    name: str
-    file_count: int
-    costs: list[Cost]
-    mean: Cost
-
-class CompareReport:
-    workloads: list[str]
-    layouts: list[LayoutReport]
-    warnings: list[str]
-
-class Forecast:
-    file_count: int
-    cost: Cost
-
-class Advice:
+class KeyChoice:
     spec: KeySpec
-    before: Forecast
-    after: Forecast
     worth_rewriting: bool
-    break_even_queries: float
     log_too_short: bool
     notes: list[str]
 
-def train_tiles(data: Source | Input, spec: KeySpec, workload: Workload, /) -> KeySpec: ...
+def choose_key(
+    data: Source | Input,
+    spec: KeySpec | None,
+    order: str | None,
+    workload: Workload | None,
+    *,
+    cuts: CutOptions | None = None,
+    stats_length: int = 0,
+    reading: ReadOptions | None = None,
+) -> KeyChoice:
+    """Without `spec` ("auto"), chooses the columns for `workload`, and any missing `order`.
+
+    With one, gives it `order` (hilbert), and trains the tiles order on any `workload`.
+    """
+
+class Report:
+    """A result as the command of the same name prints it."""
+
+    text: bytes
+    json: str
+    warnings: list[str]
+
 def compare(
     data: Source | Input,
     spec: KeySpec,
@@ -325,16 +330,36 @@ def compare(
     orders: Sequence[str],
     workload: Workload | None,
     stats_length: int,
-    seed: int,
-) -> CompareReport: ...
+    reading: ReadOptions,
+) -> Report: ...
 def advise(
     data: Source | Input,
     workload: Workload,
     cuts: CutOptions,
-    *,
-    max_columns: int = ...,
-    consider_tiles: bool = False,
-    stats_length: int = 0,
-    seed: int = 0,
-    order: str | None = None,
-) -> Advice: ...
+    max_columns: int,
+    consider_tiles: bool,
+    stats_length: int,
+    reading: ReadOptions,
+    /,
+) -> Report: ...
+def explain(
+    input: Input, where: str, sql: Sql, table_name: str, reading: ReadOptions, /
+) -> Report: ...
+def inspect(input: Input, by: str | None, reading: ReadOptions) -> Report: ...
+
+# The commands.
+
+def table_commands() -> list[tuple[str, str]]:
+    """The names and summaries of those that `run_table_command` runs."""
+
+def run_table_command(
+    arguments: Sequence[bytes], open: Callable[[str, str | None, dict[str, str]], Input], /
+) -> int:
+    """Parses, runs and prints to the process's own streams, and returns the exit status.
+
+    `open` gets TABLE, --catalog and the --option pairs. What it raises reaches the caller.
+    """
+
+def format_bytes(count: float, /) -> str: ...
+def format_count(count: int, noun: str, /) -> str: ...
+def escape_controls(text: bytes, /) -> bytes: ...

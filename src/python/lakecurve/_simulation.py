@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, TypeVar, Unpack
 
 from lakecurve import _native
 from lakecurve._arguments import (
@@ -11,13 +11,15 @@ from lakecurve._arguments import (
     Queries,
     Size,
     check_counts,
-    check_cuts,
+    cut_options,
     key_spec,
-    size_bytes,
+    read_options,
     workload,
 )
 from lakecurve._data import Data, open_data
-from lakecurve._warnings import warn
+from lakecurve._reports import Printed, facts_of, printing, record
+
+_Forecast = TypeVar("_Forecast", bound="Forecast")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,8 +42,12 @@ class Layout(Forecast):
     files_opened: Mapping[str, float]
 
 
+class Comparison(Printed, dict[str, Layout]):
+    """The layouts that `compare` simulated, by name."""
+
+
 @dataclass(frozen=True, kw_only=True)
-class Advice:
+class Advice(Printed):
     """The best key that `advise` found. Pass `by` and `order` to `cluster` or `optimize`."""
 
     by: dict[str, float]  #: Columns and their weights.
@@ -70,34 +76,29 @@ def compare(
     row_group_rows: int | None = None,
     stats_length: int | None = None,
     seed: int = 0,
+    memory: Size | None = None,
+    threads: int | None = None,
     **options: Unpack[KeyOptions],
-) -> dict[str, Layout]:
+) -> Comparison:
     """Simulates `orders` (by default all that suit the columns), and returns the layouts by name.
 
     Without `queries`, it generates filters on each key column and on all of them together.
     `table_name` picks this table out of statements that read several. `dialect` ("duckdb",
     "spark", "trino" or "postgres") and `time_zone` (UTC) say how to read them. `stats_length` cuts
-    string statistics as Iceberg (16) and Delta (32) do.
+    string statistics as Iceberg (16) and Delta (32) do. Rows that would not fit `memory` (1 GB) are
+    sampled.
     """
     check_counts(stats_length=stats_length)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
+    reading = read_options(memory, threads, seed)
     spec = key_spec(by, "hilbert", **options)
     sql = _native.Sql(dialect, time_zone)
     rows = open_data(data, sized=file_size is not None)
     log = None if queries is None else workload(rows, queries, sql, table_name)
     names = [orders] if isinstance(orders, str) else orders
-    report = _native.compare(rows, spec, cuts, names, log, stats_length or 0, seed)
-    warn(*report.warnings)
-    return {
-        layout.name: Layout(
-            name=layout.name,
-            files_opened={
-                name: cost.files for name, cost in zip(report.workloads, layout.costs, strict=True)
-            },
-            **vars(_forecast(layout.file_count, layout.mean)),
-        )
-        for layout in report.layouts
-    }
+    report = _native.compare(rows, spec, cuts, names, log, stats_length or 0, reading)
+    layouts = (_forecast(Layout, each) for each in facts_of(report)["layouts"])
+    return printing(report, Comparison({layout.name: layout for layout in layouts}))
 
 
 def advise(
@@ -115,51 +116,30 @@ def advise(
     row_group_rows: int | None = None,
     stats_length: int | None = None,
     seed: int = 0,
+    memory: Size | None = None,
+    threads: int | None = None,
 ) -> Advice:
     """Chooses key columns, weights and an order for `queries`. Options are as for `compare`."""
     check_counts(max_columns=max_columns, stats_length=stats_length)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
+    reading = read_options(memory, threads, seed)
     rows = open_data(data, sized=file_size is not None)
-    advice = _native.advise(
-        rows,
-        workload(rows, queries, _native.Sql(dialect, time_zone), table_name),
-        cuts,
-        max_columns=max_columns,
-        consider_tiles=consider_tiles,
-        stats_length=stats_length or 0,
-        seed=seed,
+    log = workload(rows, queries, _native.Sql(dialect, time_zone), table_name)
+    report = _native.advise(
+        rows, log, cuts, max_columns, consider_tiles, stats_length or 0, reading
     )
-    return Advice(
-        by=dict(zip(advice.spec.columns, advice.spec.weights, strict=True)),
-        order=advice.spec.order,
-        before=_forecast(advice.before.file_count, advice.before.cost),
-        after=_forecast(advice.after.file_count, advice.after.cost),
-        worth_rewriting=advice.worth_rewriting,
-        break_even_queries=advice.break_even_queries,
-        log_too_short=advice.log_too_short,
-        notes=tuple(advice.notes),
+    facts = facts_of(report)
+    advice = record(
+        Advice,
+        facts,
+        by=dict(zip(facts["by"], facts["weights"], strict=True)),
+        before=_forecast(Forecast, facts["before"]),
+        after=_forecast(Forecast, facts["after"]),
+        break_even_queries=facts["break_even_queries"] or 0.0,
+        notes=tuple(facts["notes"]),
     )
+    return printing(report, advice)
 
 
-def cut_options(
-    files: int | None,
-    file_size: Size | None,
-    size_tolerance: float | None,
-    row_group_rows: int | None,
-) -> _native.CutOptions:
-    check_cuts(files, file_size, row_group_rows)
-    return _native.CutOptions(
-        files=files,
-        file_bytes=size_bytes(file_size),
-        size_tolerance=size_tolerance,
-        row_group_rows=row_group_rows,
-    )
-
-
-def _forecast(file_count: int, cost: _native.Cost) -> Forecast:
-    return Forecast(
-        files=file_count,
-        mean_files_opened=cost.files,
-        mean_row_groups_opened=cost.row_groups,
-        mean_rows_read=cost.rows,
-    )
+def _forecast(kind: type[_Forecast], facts: Mapping[str, Any]) -> _Forecast:
+    return record(kind, facts, mean_row_groups_opened=facts["mean_row_groups_read"])

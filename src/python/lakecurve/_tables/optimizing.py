@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import pyarrow as pa
 
 from lakecurve import _native
-from lakecurve._arguments import By, Queries, Size, query_text
+from lakecurve._arguments import By, Queries, Size, query_text, read_options, warn_of_doubts
 from lakecurve._data import table_source
 from lakecurve._tables import job, planning
 from lakecurve._tables.keys import Keys, choose_keys, warn_of_missing_statistics
@@ -97,14 +97,14 @@ def optimize(
     target_bytes = job.target_file_bytes(opened, target_file_size)
     sql = _native.Sql(dialect, time_zone)
     files = planning.select_files(opened, where, sql)
-    if queries is not None:
-        if by != "auto":
-            raise ValueError('queries are only used with by="auto"')
-        advice = _advise(opened, files, queries, sql, order, target_bytes)
-        keys = _advised_keys(opened, advice, insists=full or purge)
+    if by == "auto":
+        choice = _advise(
+            opened, files, queries, sql, order, target_bytes, read_options(memory, threads)
+        )
+        keys = _advised_keys(opened, choice, insists=full or purge)
         files = files if keys else []
-    elif by == "auto":
-        raise ValueError('by="auto" needs queries; for a column of that name, give by=["auto"]')
+    elif queries is not None:
+        raise ValueError('a table stores no training, so queries are only used with by="auto"')
     else:
         keys = choose_keys(opened, by, order)
     plan = planning.plan(
@@ -188,15 +188,14 @@ def _optional_size(name: str, size: Size | None) -> int | None:
     return None if size is None else job.positive_size(name, size)
 
 
-def _advised_keys(table: Table, advice: _native.Advice, *, insists: bool) -> Keys | None:
+def _advised_keys(table: Table, advice: _native.KeyChoice, *, insists: bool) -> Keys | None:
     spec = advice.spec
     if not advice.worth_rewriting and not insists:
         stored = choose_keys(table, None, None)
         if stored is None or (stored.spec.by, stored.spec.order) != (spec.by, spec.order):
             warn(" ".join([*advice.notes, f"Give by={spec.by!r} to cluster by that all the same."]))
         return stored
-    if advice.log_too_short or not advice.worth_rewriting:
-        warn(" ".join(advice.notes))
+    warn_of_doubts(advice)
     keys = choose_keys(table, spec.by, spec.order)
     return keys and replace(keys, spec=spec)  # With the training of tiles.
 
@@ -204,11 +203,12 @@ def _advised_keys(table: Table, advice: _native.Advice, *, insists: bool) -> Key
 def _advise(
     table: Table,
     files: Sequence[DataFile],
-    queries: Queries,
+    queries: Queries | None,
     sql: _native.Sql,
     order: str | None,
     target_bytes: int,
-) -> _native.Advice:
+    reading: _native.ReadOptions,
+) -> _native.KeyChoice:
     if not files:
         raise ValueError('by="auto" needs rows to look at, and there are none')
     spread = files[:: -(-len(files) // _MAX_ADVICE_FILES)]
@@ -219,13 +219,18 @@ def _advise(
     # Keys outlast the table's present size, and with a file or two all keys would score the same.
     file_count = min(max(round(partition_bytes / target_bytes), 16), 4096)
     lengths = (table.bounds_rule(leaf).length for leaf in table.leaves.values())
-    text = query_text(queries)
-    all_columns = table_source(table.row_schema.empty_table())
-    warn(*_native.Workload.parse(all_columns, text, sql, "", ()).warnings)
-    return _native.advise(
+    log = None
+    if queries is not None:
+        text = query_text(queries)
+        all_columns = table_source(table.row_schema.empty_table())
+        warn(*_native.Workload.parse(all_columns, text, sql, "", ()).warnings)
+        log = _native.Workload.parse(source, text, sql, "", table.partition_columns)
+    return _native.choose_key(
         source,
-        _native.Workload.parse(source, text, sql, "", table.partition_columns),
-        _native.CutOptions(files=file_count),
+        None,
+        order,
+        log,
+        cuts=_native.CutOptions(files=file_count),
         stats_length=min(filter(None, lengths), default=0),
-        order=order,
+        reading=reading,
     )

@@ -1,6 +1,5 @@
 """`lakecurve.status`."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -74,14 +73,7 @@ def status(
 
 
 def _mean_depths(table: Table, files: Sequence[DataFile], keys: Keys) -> dict[str, float]:
-    """Measured in each partition, and averaged by the partitions' file counts."""
-    mins, maxes = planning.key_bounds(table, files, keys)
-    partitions = defaultdict(list)
-    for position, file in enumerate(files):
-        partitions[file.partition].append(position)
-    totals = dict.fromkeys(keys.spec.columns, 0.0)
-    for positions in partitions.values():
-        depths = _native.overlap_depths(mins.take(positions), maxes.take(positions))
-        for name, depth in zip(keys.spec.columns, depths, strict=True):
-            totals[name] += depth * len(positions)
-    return {name: total / max(len(files), 1) for name, total in totals.items()}
+    numbers: dict[object, int] = {}
+    partitions = [numbers.setdefault(file.partition, len(numbers)) for file in files]
+    depths = _native.mean_depths(*planning.key_bounds(table, files, keys), partitions)
+    return dict(zip(keys.spec.columns, depths, strict=True))

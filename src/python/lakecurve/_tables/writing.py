@@ -113,10 +113,11 @@ class Writer:
         has_level = codec in _CODECS_WITH_LEVELS and (codec, settings.codec_level) != _ZLIB_DEFAULT
         options = _native.RewriteOptions(
             self.spec,
-            target_file_bytes=self.target_file_bytes,
+            cuts=_native.CutOptions(
+                file_bytes=self.target_file_bytes, row_group_rows=settings.row_group_rows
+            ),
             codec=codec,
             codec_level=settings.codec_level if has_level else None,
-            row_group_rows=settings.row_group_rows,
             row_group_bytes=settings.row_group_bytes,
             bloom=sorted({*settings.bloom, *traits.bloom} - {*settings.no_bloom}),
             page_checksums=traits.page_checksums,

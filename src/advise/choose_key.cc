@@ -1,0 +1,59 @@
+#include <utility>
+
+#include "base/status.h"
+#include "lakecurve/advise/advise.h"
+#include "simulate/storage.h"
+#include "simulate/train_tiles.h"
+
+namespace lakecurve {
+namespace {
+
+using internal::Invalid;
+
+absl::StatusOr<KeyChoice> ChooseColumns(const KeyRequest& request, const Workload& log,
+                                        const TableReader& reader) {
+  LAKECURVE_ASSIGN_OR_RETURN(const Table table, internal::ReadFiltered(reader, log));
+  AdviseOptions options{.cuts = request.cuts,
+                        .stats_length = request.stats_length,
+                        .progress = request.progress,
+                        .order = request.order};
+  if (options.cuts.file_count == 0 && table.total_bytes > 0) {
+    options.cuts.file_bytes = options.cuts.target_file_bytes();
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(Advice advice, Advise(table, log, options));
+  KeyChoice choice{request.spec, advice.worth_rewriting, advice.log_too_short,
+                   std::move(advice.notes)};
+  choice.spec.columns = std::move(advice.spec.columns);
+  choice.spec.order = advice.spec.order;
+  choice.spec.tiles = std::move(advice.spec.tiles);
+  return choice;
+}
+
+}  // namespace
+
+absl::Status KeyRequest::Validate() const {
+  if (spec.columns.empty() && !queries) {
+    return Invalid("auto needs queries to choose by; a column of that name is written \"auto\", ",
+                   "with the double quotes");
+  }
+  if (!spec.columns.empty() && queries && order != Order::kTiles) {
+    return Invalid(
+        "queries are used only to choose the columns (auto) or to train the tiles order");
+  }
+  return cuts.Validate();
+}
+
+absl::StatusOr<KeyChoice> ChooseKey(const KeyRequest& request, const TableReader& reader) {
+  LAKECURVE_RETURN_IF_ERROR(request.Validate());
+  KeyChoice choice{request.spec};
+  choice.spec.order = request.order.value_or(Order::kHilbert);
+  if (!request.queries) return choice;
+  if (request.spec.columns.empty()) return ChooseColumns(request, *request.queries, reader);
+
+  LAKECURVE_RETURN_IF_ERROR(internal::ResolveSpec(reader, choice.spec));
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, reader.Fields());
+  LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(request.queries->filters, fields, choice.spec));
+  return choice;
+}
+
+}  // namespace lakecurve

@@ -1,0 +1,60 @@
+// `lakecurve advise`: proposes a key from a log of queries.
+
+#include "lakecurve/advise/advise.h"
+
+#include <memory>
+#include <string>
+
+#include "base/status.h"
+#include "cli/commands/command.h"
+#include "cli/flags/shared_flags.h"
+#include "report/results.h"
+
+namespace lakecurve::cli {
+namespace {
+
+class AdviseCommand final : public Command {
+ public:
+  explicit AdviseCommand(InputFlags& input) : input_(input) {}
+
+  void Declare(Flags& flags) override {
+    flags.Describe("advise", "Choose key columns, weights and an order from a log of queries",
+                   internal::Cat("Writes no data. `", input_.rewriter(),
+                                 " --by auto --queries FILE` applies the advice."),
+                   {"sales/ --queries log.sql",
+                    "sales/ --queries log.sql --file-size 256MB --consider-tiles"});
+    input_.Declare(flags);
+    queries_.Declare(flags).Required();
+    DeclareCuts(flags, &options_.cuts, kSimulatedCutHelp);
+    flags.Count("--max-columns", &options_.max_columns, 1, 4, "The most key columns (default: 4)");
+    flags.Switch("--consider-tiles", &options_.consider_tiles,
+                 "Also try the tiles order, trained on the queries");
+    DeclareStatsLength(flags, &options_.stats_length);
+    DeclareSeed(flags, &options_.seed, "Seed of the sample and of the queries held out");
+    budget_.Declare(flags);
+  }
+
+  absl::Status Run(Console& console) override {
+    LAKECURVE_ASSIGN_OR_RETURN(const parquet::Input input, input_.Open());
+    const BudgetedReader reader(input, budget_, options_.seed, console);
+    LAKECURVE_ASSIGN_OR_RETURN(const Workload log, queries_.Load(reader, console));
+    options_.progress = console.progress();
+    LAKECURVE_ASSIGN_OR_RETURN(const Advice advice, Advise(reader, log, options_));
+    console.Show(report::Render(advice, input_.CommandToApply(input, advice, queries_)));
+    return absl::OkStatus();
+  }
+
+ private:
+  InputFlags& input_;
+  QueryFlags queries_;
+  AdviseOptions options_;
+  BudgetFlags budget_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeAdviseCommand(InputFlags& input) {
+  return std::make_unique<AdviseCommand>(input);
+}
+
+}  // namespace lakecurve::cli

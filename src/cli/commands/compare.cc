@@ -1,0 +1,88 @@
+// `lakecurve compare`: simulates the orders on a user's table.
+
+#include "lakecurve/simulate/compare.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "base/status.h"
+#include "cli/commands/command.h"
+#include "cli/files.h"
+#include "cli/flags/shared_flags.h"
+#include "report/results.h"
+
+namespace lakecurve::cli {
+namespace {
+
+absl::StatusOr<std::vector<Order>> ParseOrders(std::string_view text) {
+  std::vector<Order> orders;
+  for (const absl::string_view name : absl::StrSplit(internal::ToAbsl(text), ',')) {
+    LAKECURVE_ASSIGN_OR_RETURN(const Order order,
+                               ParseOrder(internal::ToStd(absl::StripAsciiWhitespace(name))));
+    if (std::ranges::count(orders, order) == 0) orders.push_back(order);
+  }
+  return orders;
+}
+
+class CompareCommand final : public Command {
+ public:
+  explicit CompareCommand(InputFlags& input) : input_(input) {}
+
+  void Declare(Flags& flags) override {
+    flags.Describe(
+        "compare", "Show how many files queries would open under each order; writes no data",
+        "Without --queries, it generates filters on each key column and on all together.",
+        {"flights/ --by dest,time_hour --files 100",
+         "sales/ --by day,store --queries log.sql --html report.html"});
+    input_.Declare(flags);
+    flags.Value("--by", "COLUMNS", &spec_.columns, ParseKeyColumns, kKeyColumnsHelp).Required();
+    flags.Value("--order", "NAMES", &options_.orders, ParseOrders,
+                "The orders to try, such as hilbert,delta-hilbert (default: all that suit the "
+                "columns)");
+    DeclareCuts(flags, &options_.cuts, kSimulatedCutHelp);
+    queries_.Declare(flags);
+    DeclareStatsLength(flags, &options_.stats_length);
+    DeclareOrderOptions(flags, &spec_);
+    DeclareSeed(flags, &options_.seed, "Seed of the sample and the generated filters");
+    budget_.Declare(flags);
+    DeclareHtml(flags, &html_path_);
+  }
+
+  absl::Status Run(Console& console) override {
+    LAKECURVE_ASSIGN_OR_RETURN(const parquet::Input input, input_.Open());
+    const BudgetedReader reader(input, budget_, options_.seed, console);
+    if (queries_.given()) {
+      LAKECURVE_ASSIGN_OR_RETURN(options_.workloads.emplace_back(), queries_.Load(reader, console));
+    }
+    options_.progress = console.progress();
+    LAKECURVE_ASSIGN_OR_RETURN(const Table table, ReadToCompare(reader, spec_, options_));
+    LAKECURVE_ASSIGN_OR_RETURN(const CompareReport compared, Compare(table, spec_, options_));
+    for (const std::string& warning : compared.warnings) console.Warn(warning);
+    if (!html_path_.empty()) {
+      LAKECURVE_ASSIGN_OR_RETURN(const std::string page, report::ToHtml(table, options_, compared));
+      LAKECURVE_RETURN_IF_ERROR(WriteFile(html_path_, page));
+    }
+    console.Show(report::Render(table, options_, compared));
+    return absl::OkStatus();
+  }
+
+ private:
+  InputFlags& input_;
+  KeySpec spec_;
+  CompareOptions options_;
+  QueryFlags queries_;
+  BudgetFlags budget_;
+  std::string html_path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCompareCommand(InputFlags& input) {
+  return std::make_unique<CompareCommand>(input);
+}
+
+}  // namespace lakecurve::cli

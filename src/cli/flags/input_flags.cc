@@ -1,0 +1,117 @@
+#include "cli/flags/input_flags.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/status.h"
+#include "report/text.h"
+
+namespace lakecurve::cli {
+namespace {
+
+using internal::Cat;
+using report::ShellQuote;
+
+std::string PathArgument(const std::string& path) {
+  return " " + ShellQuote(path.starts_with('-') ? "./" + path : path);
+}
+
+std::string KeyArguments(const KeySpec& spec) {
+  std::string by = FormatKeyColumns(spec.columns);
+  if (by == "auto") by = "\"auto\"";
+  return Cat(" --by", by.starts_with('-') ? "=" : " ", ShellQuote(by), " --order ",
+             OrderName(spec.order));
+}
+
+std::string SizeArgument(uint64_t bytes) {
+  const char* unit = "";
+  for (const char* larger : {"KB", "MB", "GB"}) {
+    if (bytes % 1024 != 0) break;
+    bytes /= 1024;
+    unit = larger;
+  }
+  return Cat(" --file-size ", bytes, unit);
+}
+
+// The size, in whole kilobytes, at which the input makes `file_count` files.
+uint64_t SizeOfEach(const parquet::Input& input, size_t file_count) {
+  uint64_t bytes = 0;
+  for (const parquet::InputFile& file : input.files()) bytes += file.size_bytes;
+  return (bytes / std::max<size_t>(file_count, 1) / 1024 + 1) * 1024;
+}
+
+}  // namespace
+
+void ParquetFlags::Declare(Flags& flags) {
+  flags.Add({.name = "INPUT",
+             .placeholder = "...",
+             .help =
+                 "Parquet files, or directories of them with or without Hive partitions: paths, "
+                 "or s3://, gs://, abfs:// or file:// URIs",
+             .store =
+                 [this](std::string_view path) {
+                   paths_.emplace_back(path);
+                   return Flags::NonEmpty(path).status();
+                 },
+             .required = true,
+             .repeats = true,
+             .use = Flag::kNeeds});
+}
+
+std::string ParquetFlags::CommandToApply(const parquet::Input& input, const Advice& advice,
+                                         const QueryFlags& queries) const {
+  std::string command(rewriter());
+  for (const std::string& root : input.roots()) command += PathArgument(root);
+  command += KeyArguments(advice.spec);
+  if (advice.spec.order == Order::kTiles) {
+    command += queries.ReadingArguments() + queries.PickingArguments();
+  }
+  const CutOptions& cuts = advice.cuts;
+  command +=
+      cuts.file_count > 0 ? Cat(" --files ", cuts.file_count) : SizeArgument(cuts.file_bytes);
+  if (cuts.size_tolerance) command += Cat(" --size-tolerance ", *cuts.size_tolerance);
+  if (cuts.row_group_rows > 0) command += Cat(" --row-group-rows ", cuts.row_group_rows);
+  return command + " --out clustered";
+}
+
+void TableFlags::Declare(Flags& flags) {
+  flags
+      .Text("TABLE", " ", &address_.name,
+            "A Delta table's path or URI, or with --catalog an Iceberg table")
+      .Required()
+      .Path(Flag::kNeeds);
+  flags.Text("--catalog", "NAME", &address_.catalog,
+             "The pyiceberg catalog in which to look TABLE up");
+  flags.Add({.name = "--option",
+             .placeholder = "KEY=VALUE",
+             .help = "A property of the catalog, or a Delta storage option; may be repeated",
+             .store =
+                 [this](std::string_view text) {
+                   const size_t equals = text.find('=');
+                   if (equals == 0 || equals == text.npos) {
+                     return internal::Invalid("expected KEY=VALUE");
+                   }
+                   address_.options[std::string(text.substr(0, equals))] = text.substr(equals + 1);
+                   return absl::OkStatus();
+                 },
+             .repeats = true});
+}
+
+std::string TableFlags::CommandToApply(const parquet::Input& input, const Advice& advice,
+                                       const QueryFlags& queries) const {
+  std::string command(rewriter());
+  command += address_.catalog
+                 ? Cat(PathArgument(address_.name), " --catalog ", ShellQuote(*address_.catalog))
+                 : PathArgument(input.roots().front());
+  for (const auto& [key, value] : address_.options)
+    command += Cat(" --option ", ShellQuote(key), "=...");
+  // A table stores its key but not the training of tiles, so those are chosen afresh.
+  command += advice.spec.order == Order::kTiles
+                 ? " --by auto --order tiles" + queries.ReadingArguments()
+                 : KeyArguments(advice.spec);
+  const uint64_t file_bytes = advice.cuts.file_bytes;
+  command += SizeArgument(file_bytes > 0 ? file_bytes : SizeOfEach(input, advice.after.file_count));
+  return command + " --full";
+}
+
+}  // namespace lakecurve::cli

@@ -1,0 +1,78 @@
+// The flags that say what a command reads. They are all that differs between `lakecurve`, for
+// Parquet files, and `lakecurve-table`, for Delta and Iceberg tables.
+
+#ifndef LAKECURVE_SRC_CLI_FLAGS_INPUT_FLAGS_H_
+#define LAKECURVE_SRC_CLI_FLAGS_INPUT_FLAGS_H_
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/flags/flags.h"
+#include "cli/flags/shared_flags.h"
+#include "lakecurve/advise/advise.h"
+#include "lakecurve/parquet/input.h"
+
+namespace lakecurve::cli {
+
+class InputFlags {
+ public:
+  virtual ~InputFlags() = default;
+
+  virtual void Declare(Flags& flags) = 0;
+  virtual absl::StatusOr<parquet::Input> Open() const = 0;
+
+  // The command that clusters such input.
+  virtual std::string_view rewriter() const = 0;
+
+  // That command, with the arguments that write the layout of advice.after. It holds no secret.
+  virtual std::string CommandToApply(const parquet::Input& input, const Advice& advice,
+                                     const QueryFlags& queries) const = 0;
+};
+
+// INPUT...
+class ParquetFlags final : public InputFlags {
+ public:
+  void Declare(Flags& flags) override;
+  absl::StatusOr<parquet::Input> Open() const override { return parquet::Input::Find(paths_); }
+  std::string_view rewriter() const override { return "lakecurve cluster"; }
+  std::string CommandToApply(const parquet::Input& input, const Advice& advice,
+                             const QueryFlags& queries) const override;
+
+ private:
+  std::vector<std::string> paths_;
+};
+
+struct TableAddress {
+  std::string name;
+  std::optional<std::string> catalog;
+  std::map<std::string, std::string> options;  // Their values may be secrets.
+};
+
+// Table formats are read in Python, which supplies this.
+using TableOpener = std::function<absl::StatusOr<parquet::Input>(const TableAddress&)>;
+
+// TABLE, --catalog and --option.
+class TableFlags final : public InputFlags {
+ public:
+  explicit TableFlags(TableOpener open) : open_(std::move(open)) {}
+
+  void Declare(Flags& flags) override;
+  absl::StatusOr<parquet::Input> Open() const override { return open_(address_); }
+  std::string_view rewriter() const override { return "lakecurve-table optimize"; }
+  std::string CommandToApply(const parquet::Input& input, const Advice& advice,
+                             const QueryFlags& queries) const override;
+
+ private:
+  TableOpener open_;
+  TableAddress address_;
+};
+
+}  // namespace lakecurve::cli
+
+#endif  // LAKECURVE_SRC_CLI_FLAGS_INPUT_FLAGS_H_

@@ -1,0 +1,250 @@
+#include "cli/flags/shared_flags.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "base/status.h"
+#include "cli/files.h"
+#include "key/specs.h"
+#include "report/text.h"
+
+namespace lakecurve::cli {
+namespace {
+
+using internal::Cat;
+using internal::Invalid;
+using internal::OrderOption;
+using report::ShellQuote;
+
+constexpr size_t kMaxQueryWarnings = 10;
+
+absl::StatusOr<std::string> WritablePath(std::string_view text) {
+  LAKECURVE_ASSIGN_OR_RETURN(std::string path, Flags::NonEmpty(text));
+  LAKECURVE_RETURN_IF_ERROR(CheckWritable(path));
+  return path;
+}
+
+absl::StatusOr<GeoBox> ParseExtent(std::string_view text) {
+  std::vector<double> edges;
+  for (const absl::string_view part : absl::StrSplit(internal::ToAbsl(text), ',')) {
+    double& edge = edges.emplace_back();
+    if (!absl::SimpleAtod(part, &edge) || !std::isfinite(edge)) {
+      return Invalid("\"", part, "\" is not a number");
+    }
+  }
+  if (edges.size() != 4 || edges[0] > edges[2] || edges[1] > edges[3]) {
+    return Invalid("expected xmin,ymin,xmax,ymax, not \"", text, "\"");
+  }
+  return GeoBox{edges[0], edges[1], edges[2], edges[3]};
+}
+
+// Makes `flag` add its name to `given` when it is used.
+void Track(Flag& flag, std::vector<std::string>* given) {
+  if (given == nullptr) return;
+  flag.store = [given, name = flag.name, store = flag.store](std::string_view text) {
+    given->push_back(name);
+    return store(text);
+  };
+}
+
+// Whether `order` has a use for the flag. Key::Fit would ignore the others without a word.
+bool Applies(std::string_view flag, Order order) {
+  constexpr std::pair<std::string_view, OrderOption> kOptions[] = {
+      {"--scale", OrderOption::kScale},          {"--bits", OrderOption::kBits},
+      {"--var-length", OrderOption::kVarLength}, {"--max-key-bytes", OrderOption::kMaxKeyBytes},
+      {"--ranges", OrderOption::kRanges},        {"--extent", OrderOption::kExtent}};
+  for (const auto& [name, option] : kOptions) {
+    if (name == flag) return internal::Reads(order, option);
+  }
+  return true;
+}
+
+}  // namespace
+
+void DeclareCuts(Flags& flags, CutOptions* cuts, const std::string& default_cut) {
+  flags.Count("--files", &cuts->file_count, 1, CutOptions::kMaxFileCount,
+              "Cut each partition into N files");
+  flags
+      .Size("--file-size", &cuts->file_bytes,
+            Cat("Cut into files of this size on disk (default: ", default_cut, ")"))
+      .Excludes("--files");
+  flags.Value(
+      "--size-tolerance", "SHARE", &cuts->size_tolerance,
+      [](std::string_view text) { return internal::ParseShare(text, 0.9); },
+      "How far a file may stray from equal size to get a better cut; 0 gives equal row counts "
+      "(default: 0.1 for hilbert, zorder and tiles, else 0)");
+  flags.Count("--row-group-rows", &cuts->row_group_rows, 1, uint64_t{1} << 31,
+              "The most rows in a row group");
+}
+
+void DeclareSeed(Flags& flags, uint64_t* seed, const std::string& help) {
+  flags.Count("--seed", seed, 0, UINT64_MAX, Cat(help, " (default: ", *seed, ")"));
+}
+
+void DeclareHtml(Flags& flags, std::string* path) {
+  flags.Value("--html", "FILE", path, WritablePath, "Write a self-contained report with pictures")
+      .Path(Flag::kWritesFile);
+}
+
+void DeclareStatsLength(Flags& flags, size_t* characters) {
+  flags.Count("--stats-length", characters, 0, 1 << 20,
+              "Cut string statistics to N characters, as Iceberg (16) and Delta (32) do "
+              "(default: whole values)");
+}
+
+void DeclareOrderOptions(Flags& flags, KeySpec* spec, std::vector<std::string>* given) {
+  CompatOptions* const compat = &spec->compat;
+  for (Flag* flag : {
+           &flags.Value("--scale", "NAME", &spec->scale, ParseScale,
+                        "How a value becomes a coordinate: rank (default), range or raw"),
+           &flags.Count("--bits", &spec->bits, 1, 64,
+                        "Bits a column (default: the most that keep the key within 64 bits)"),
+           &flags.Count("--var-length", &compat->var_length, 1, 4096,
+                        "Iceberg's Z-order: bytes taken from a string (default: 8)"),
+           &flags.Count("--max-key-bytes", &compat->max_key_bytes, 1, INT32_MAX,
+                        "Iceberg's Z-order: the longest key (default: no limit)"),
+           &flags.Count("--ranges", &compat->ranges, 1, INT32_MAX,
+                        "Delta's orders: ranges a column (default: 1000)"),
+           &flags.Value("--extent", "BOX", &compat->extent, ParseExtent,
+                        "geo-hilbert: the area covered, as xmin,ymin,xmax,ymax "
+                        "(default: that of the data)"),
+       }) {
+    Track(*flag, given);
+  }
+}
+
+void KeyFlags::Declare(Flags& flags) {
+  const auto parse_by = [this](std::string_view text) {
+    automatic_ = text == "auto";
+    return ParseKeyColumns(text);
+  };
+  Track(flags.Value("--by", "COLUMNS", &spec_.columns, parse_by, kKeyColumnsHelp), &given_);
+  Track(flags.Value("--order", "NAME", &order_, ParseOrder,
+                    "hilbert (default), zorder, linear, tiles, skilling, iceberg-zorder, "
+                    "iceberg-zorder-1.11, iceberg-hilbert, delta-zorder, delta-hilbert, "
+                    "geo-hilbert or geohash"),
+        &given_);
+  DeclareOrderOptions(flags, &spec_, &given_);
+  flags.Text("--key", "FILE", &load_path_, "Use a key stored by --save-key, in place of --by");
+  flags
+      .Value("--save-key", "FILE", &save_path_, WritablePath,
+             "Store the fitted key. It holds values from the data")
+      .Path(Flag::kWritesFile);
+}
+
+absl::StatusOr<std::optional<Key>> KeyFlags::Load() const {
+  if (load_path_.empty()) {
+    if (spec_.columns.empty()) return UsageError("--by or --key is required");
+    const Order order = order_.value_or(KeySpec().order);
+    for (const std::string& flag : given_) {
+      if (Applies(flag, order)) continue;
+      return UsageError(Cat(flag, " has no effect on the ", OrderName(order), " order"));
+    }
+    return std::optional<Key>();
+  }
+  if (!given_.empty()) {
+    return UsageError(Cat(given_[0], " cannot be combined with --key, which fixes it"));
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(load_path_));
+  absl::StatusOr<Key> key = Key::Parse(bytes);
+  if (!key.ok()) return internal::WithContext(load_path_, key.status());
+  return std::optional<Key>(*std::move(key));
+}
+
+absl::StatusOr<KeyRequest> KeyFlags::Request(const QueryFlags& queries, bool allows_auto) const {
+  if (!load_path_.empty()) {
+    if (!queries.given()) return KeyRequest();
+    return UsageError("--queries cannot be combined with --key, which is fitted already");
+  }
+  KeyRequest request{.spec = spec_, .order = order_};
+  if (automatic_ && allows_auto) request.spec.columns.clear();
+  if (queries.given()) request.queries.emplace();
+  const absl::Status status = request.Validate();
+  if (!status.ok()) return UsageError(Cat("--queries: ", status.message()));
+  return request;
+}
+
+absl::Status KeyFlags::Save(const Key& key) const {
+  return saves() ? WriteFile(save_path_, key.Serialize(), 0600) : absl::OkStatus();
+}
+
+void SqlFlags::Declare(Flags& flags, const std::string& default_zone) {
+  const auto recording = [this](const char* flag, auto parse) {
+    return [this, flag, parse](std::string_view text) {
+      arguments += Cat(" ", flag, "=", ShellQuote(text));
+      return parse(text);
+    };
+  };
+  flags.Value("--dialect", "NAME", &dialect, recording("--dialect", ParseDialect),
+              "Read SQL as duckdb, spark, trino or postgres does (default: as any of them)");
+  flags.Value(
+      "--time-zone", "ZONE", &time_zone, recording("--time-zone", ParseTimeZone),
+      Cat("The engine's, such as UTC, +01:00 or Europe/Oslo (default: ", default_zone, ")"));
+}
+
+Flag& QueryFlags::Declare(Flags& flags) {
+  Flag& queries = flags.Text("--queries", "FILE", &path_,
+                             "SQL filters or whole SELECT statements, one a line or separated by "
+                             "semicolons; - for standard input");
+  flags.Text("--table", "NAME", &options_.table, "This table's name in the queries, for joins");
+  flags.Switch("--ignore-unknown-columns", &options_.allow_unknown_columns,
+               "Only warn when a query names a column that this table lacks");
+  sql_.Declare(flags, "UTC");
+  return queries.Path(Flag::kNeeds);
+}
+
+absl::StatusOr<Workload> QueryFlags::Load(const TableReader& table, Console& console) const {
+  LAKECURVE_ASSIGN_OR_RETURN(const std::string sql, ReadFile(path_));
+  const std::string source = path_ == "-" ? "standard input" : path_;
+  if (sql.starts_with("PAR1")) return Invalid(source, " is a Parquet file; --queries takes SQL");
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, table.Fields());
+  BindOptions options = options_;
+  options.time_zone = sql_.time_zone;
+  absl::StatusOr<Workload> workload = ParseWorkload(sql, fields, options, sql_.dialect);
+  if (!workload.ok()) return internal::WithContext(source, workload.status());
+  const std::vector<std::string>& warnings = workload->warnings;
+  for (size_t i = 0; i < std::min(warnings.size(), kMaxQueryWarnings); ++i) {
+    console.Warn(Cat(source, ": ", warnings[i]));
+  }
+  if (warnings.size() > kMaxQueryWarnings) {
+    console.Warn(Cat(source, ": and ", warnings.size() - kMaxQueryWarnings, " more warnings"));
+  }
+  return workload;
+}
+
+std::string QueryFlags::ReadingArguments() const {
+  return Cat(" --queries ", ShellQuote(path_), sql_.arguments);
+}
+
+std::string QueryFlags::PickingArguments() const {
+  return Cat(options_.table.empty() ? "" : " --table " + ShellQuote(options_.table),
+             options_.allow_unknown_columns ? " --ignore-unknown-columns" : "");
+}
+
+void BudgetFlags::Declare(Flags& flags) {
+  flags.Size("--memory", &memory_bytes, "Memory for rows and the work on them (default: 1GB)");
+  DeclareThreads(flags);
+}
+
+void BudgetFlags::DeclareThreads(Flags& flags) {
+  flags.Count("--threads", &threads, 1, 1024, "Threads to use (default: one a CPU)");
+}
+
+parquet::Resources BudgetFlags::resources(Console& console) const {
+  return {.memory_bytes = memory_bytes, .threads = threads, .progress = console.progress()};
+}
+
+absl::StatusOr<Table> BudgetedReader::Read(std::span<const std::string> names) const {
+  LAKECURVE_ASSIGN_OR_RETURN(Table table, InputReader::Read(names));
+  if (table.row_count() < table.total_rows) {
+    console_.Note(Cat("sampled ", report::FormatCount(table.row_count()), " of ",
+                      report::FormatCount(table.total_rows, "row"), " to stay within ",
+                      report::FormatBytes(memory_bytes_), "; a larger --memory takes more"));
+  }
+  return table;
+}
+
+}  // namespace lakecurve::cli

@@ -1,0 +1,59 @@
+#include "key/specs.h"
+
+#include "absl/strings/str_format.h"
+#include "base/status.h"
+
+namespace lakecurve::internal {
+
+std::vector<std::string> KeyColumnNames(const KeySpec& spec) {
+  std::vector<std::string> names;
+  names.reserve(spec.columns.size());
+  for (const KeyColumn& column : spec.columns) names.push_back(column.name);
+  return names;
+}
+
+absl::Status ResolveArrowSpec(const ArrowSchema& schema, KeySpec& spec, ArrowColumnCache* cache) {
+  const auto find = [&](const KeyColumn& column) -> absl::StatusOr<Field> {
+    LAKECURVE_ASSIGN_OR_RETURN(std::vector<Field> found,
+                               ArrowFields(schema, {&column.name, 1}, cache));
+    return std::move(found.front());
+  };
+  return ResolveSpec(find, spec);
+}
+
+bool Reads(Order order, OrderOption option) {
+  const bool is_delta = order == Order::kDeltaZOrder || order == Order::kDeltaHilbert;
+  switch (option) {
+    case OrderOption::kScale:
+      return order == Order::kHilbert || order == Order::kZOrder || order == Order::kSkilling ||
+             is_delta;
+    case OrderOption::kBits:
+      return order != Order::kLinear && order != Order::kTiles;
+    case OrderOption::kVarLength:
+    case OrderOption::kMaxKeyBytes:
+      return OrderName(order).starts_with("iceberg-");
+    case OrderOption::kRanges:
+      return is_delta;
+    case OrderOption::kExtent:
+      return order == Order::kGeoHilbert;
+  }
+  return false;
+}
+
+std::vector<std::string> StaleKeyWarnings(const KeySpec& spec, std::span<const uint64_t> outside,
+                                          uint64_t row_count) {
+  // A sample of n rows leaves about 2 / n of a table outside its range, so from 40 rows on it takes
+  // new data to pass this.
+  constexpr double kStaleShare = 0.05;
+  std::vector<std::string> warnings;
+  for (size_t c = 0; c < outside.size(); ++c) {
+    if (outside[c] <= kStaleShare * row_count) continue;
+    warnings.push_back(absl::StrFormat(
+        "%.0f%% of %s lies outside the range that the key was fitted to, and clusters poorly; "
+        "fit a new key",
+        100.0 * outside[c] / row_count, spec.columns[c].name));
+  }
+  return warnings;
+}
+
+}  // namespace lakecurve::internal

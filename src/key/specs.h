@@ -1,0 +1,40 @@
+// What the callers of Key::Fit ask about a spec.
+
+#ifndef LAKECURVE_SRC_KEY_SPECS_H_
+#define LAKECURVE_SRC_KEY_SPECS_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "lakecurve/base/export.h"
+#include "lakecurve/column/arrow.h"
+#include "lakecurve/key/spec.h"
+
+namespace lakecurve::internal {
+
+inline bool IsGeographic(Order order) {
+  return order == Order::kGeoHilbert || order == Order::kGeohash;
+}
+
+LAKECURVE_EXPORT std::vector<std::string> KeyColumnNames(const KeySpec& spec);
+
+// ResolveSpec for the columns of a record batch.
+LAKECURVE_EXPORT absl::Status ResolveArrowSpec(const ArrowSchema& schema, KeySpec& spec,
+                                               ArrowColumnCache* cache = nullptr);
+
+// The options of a KeySpec that only some orders read. Key::Fit ignores the others.
+enum class OrderOption : uint8_t { kScale, kBits, kVarLength, kMaxKeyBytes, kRanges, kExtent };
+LAKECURVE_EXPORT bool Reads(Order order, OrderOption option);
+
+// A warning for each column that the data has moved on from since a key was fitted. `outside` is
+// what its Key::CountOutOfRange found among `row_count` rows.
+LAKECURVE_EXPORT std::vector<std::string> StaleKeyWarnings(const KeySpec& spec,
+                                                           std::span<const uint64_t> outside,
+                                                           uint64_t row_count);
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_KEY_SPECS_H_
