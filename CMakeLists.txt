@@ -3,7 +3,8 @@ project(lakecurve VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Multi-column clustering keys for lakehouse tables")
 
 option(LAKECURVE_TILES "Build the tiles order" ON)
-option(LAKECURVE_ADVISOR "Build the simulator and the advisor (needs Eigen)" ${PROJECT_IS_TOP_LEVEL})
+option(LAKECURVE_ADVISOR "Build the simulator and the advisor (needs Eigen and utfcpp)"
+       ${PROJECT_IS_TOP_LEVEL})
 option(LAKECURVE_PARQUET "Build the Parquet library (needs the advisor and Apache Arrow)" ${LAKECURVE_ADVISOR})
 option(LAKECURVE_CLI "Build the lakecurve command (needs the Parquet library)" ${LAKECURVE_PARQUET})
 option(LAKECURVE_PYTHON "Build the Python extension (needs the Parquet library)" OFF)

@@ -38,7 +38,7 @@ need_python() {
 # What the libraries and the program need. Arrow comes from pyarrow where the system has none.
 need_toolchain() {
   need_packages g++ cmake ninja-build libabsl-dev libhwy-dev libeigen3-dev libcli11-dev \
-    nlohmann-json3-dev python3-venv "$@"
+    libutfcpp-dev nlohmann-json3-dev python3-venv "$@"
   need_python build
 }
 

@@ -17,7 +17,7 @@ if(LAKECURVE_ADVISOR)
   target_link_libraries(lakecurve_advisor
     PUBLIC lakecurve::core
     PRIVATE absl::strings absl::str_format absl::int128 absl::flat_hash_map
-            $<BUILD_INTERFACE:Eigen3::Eigen>)
+            $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:utf8::cpp>)
   add_subdirectory(simulate)
   add_subdirectory(advise)
 endif()

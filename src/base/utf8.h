@@ -1,4 +1,5 @@
-// UTF-8, a character at a time.
+// UTF-8, a character at a time, for what the core does to values: LIKE's `_`, shortened bounds and
+// SQL's escapes. Values need not be valid. Files are decoded outside the core, by utfcpp.
 
 #ifndef LAKECURVE_SRC_BASE_UTF8_H_
 #define LAKECURVE_SRC_BASE_UTF8_H_

@@ -7,9 +7,7 @@
 #include "column/block.h"
 
 namespace lakecurve::internal {
-namespace {
 
-// Whether some value of `type` has this comparable form.
 bool CanHold(Type type, const Value& value) {
   if (type.id() == Type::kNull) return false;
   if (HasOrdinals(type)) {
@@ -17,8 +15,6 @@ bool CanHold(Type type, const Value& value) {
   }
   return type.is_variable_width() || value.bytes.size() == static_cast<size_t>(type.byte_width());
 }
-
-}  // namespace
 
 Value ValueAt(const Block& block, Type type, size_t row) {
   if (block.is_null(row)) return {};

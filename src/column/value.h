@@ -35,6 +35,9 @@ LAKECURVE_EXPORT Value ValueAt(const ColumnView& column, size_t row);
 LAKECURVE_EXPORT Value ValueAt(const Block& block, Type type, size_t row);
 LAKECURVE_EXPORT std::vector<Value> ValuesOf(const ColumnView& column);
 
+// Whether some value of `type`, NaN included, has this comparable form.
+LAKECURVE_EXPORT bool CanHold(Type type, const Value& value);
+
 // REQUIRES: the column's type can hold `value`.
 LAKECURVE_EXPORT void AppendValue(const Value& value, Column& column);
 

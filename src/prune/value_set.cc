@@ -1,7 +1,6 @@
 #include "prune/value_set.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "base/huge_pages.h"
@@ -17,19 +16,8 @@ Value Successor(Type type, const Value& value) {
 }
 
 bool Holds(Type type, const Value& value) {
-  if (value == BeyondAllValues() || type.id() == Type::kNull) return false;
-  if (type.is_variable_width()) return true;
-  if (!HasOrdinals(type)) return std::cmp_equal(value.bytes.size(), type.byte_width());
-  if (type.is_float()) {
-    const double number = OrdinalToDouble(value.ordinal);
-    double stored = number;
-    if (type.id() == Type::kFloat32) stored = static_cast<float>(number);
-    if (type.id() == Type::kFloat16) stored = HalfToDouble(DoubleToHalf(number));
-    return !std::isnan(number) && DoubleOrdinal(stored) == value.ordinal;
-  }
-  const int bits = type.id() == Type::kBool ? 1 : 8 * type.byte_width();
-  const uint64_t least = HasSignedOrdinals(type) ? kSignBit - (uint64_t{1} << (bits - 1)) : 0;
-  return bits == 64 || (value.ordinal - least) >> bits == 0;
+  const bool is_nan = type.is_float() && value.ordinal == kNanOrdinal;
+  return !is_nan && value != BeyondAllValues() && CanHold(type, value);
 }
 
 ValueSet::ValueSet(std::vector<Interval> intervals) {

@@ -18,7 +18,7 @@ inline Value BeyondAllValues() { return {true, UINT64_MAX, "\xff"}; }
 // The least thing above `value`. The type may be unable to hold it.
 Value Successor(Type type, const Value& value);
 
-// Whether a column of `type` can hold `value`, and it is not NaN.
+// CanHold for the end of an interval, but false for NaN.
 bool Holds(Type type, const Value& value);
 
 // `text` without the trailing spaces that a char(n) adds and ignores.

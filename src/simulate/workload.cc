@@ -9,6 +9,7 @@
 #include "column/ordinal.h"
 #include "column/value.h"
 #include "lakecurve/sql/predicate.h"
+#include "simulate/file_text.h"
 
 namespace lakecurve {
 namespace {
@@ -87,7 +88,8 @@ absl::StatusOr<Workload> GenerateWorkload(std::string name, const Table& table,
 absl::StatusOr<Workload> ParseWorkload(std::string_view sql, std::span<const Field> fields,
                                        BindOptions options, Dialect dialect) {
   if (!options.time_zone) options.time_zone = absl::UTCTimeZone();
-  LAKECURVE_ASSIGN_OR_RETURN(QueryFile file, ParseQueryFile(sql, dialect));
+  LAKECURVE_ASSIGN_OR_RETURN(const std::string text, internal::FileText(sql));
+  LAKECURVE_ASSIGN_OR_RETURN(QueryFile file, ParseQueryFile(text, dialect));
   if (file.queries.empty()) {
     return Invalid("found no queries; expected filters such as `x < 10`, or SELECT statements");
   }

@@ -10,10 +10,10 @@
 namespace lakecurve::internal {
 namespace {
 
-// No-break spaces and byte-order marks come along when text is pasted or files are joined.
+// No-break spaces, byte-order marks and Ctrl-Z come along when text is pasted or files are joined.
 bool IsBlank(char32_t code) {
-  return code == ' ' || (code >= '\t' && code <= '\r') || code == 0xa0 || code == 0x200b ||
-         code == 0x202f || code == 0x3000 || code == 0xfeff;
+  return code == ' ' || (code >= '\t' && code <= '\r') || code == 0x1a || code == 0xa0 ||
+         code == 0x200b || code == 0x202f || code == 0x3000 || code == 0xfeff;
 }
 
 bool IsCurlyQuote(char32_t code) { return code >= 0x2018 && code <= 0x201f; }

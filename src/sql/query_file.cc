@@ -1,11 +1,10 @@
-// From text to predicates: the encoding, and where one query ends and the next begins.
+// From text to predicates: where one query ends and the next begins.
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "base/status.h"
-#include "base/utf8.h"
 #include "lakecurve/sql/predicate.h"
 #include "sql/lexer.h"
 #include "sql/parser.h"
@@ -124,39 +123,14 @@ bool Splitter::EndsAtLineBreak() const {
   return !next.Is(kClauseWords) || (TestsColumn(after) && !next.Is("WHERE HAVING ON FROM"));
 }
 
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) return 0;
-    return static_cast<uint8_t>(bytes[at + !big_endian]) << 8 |
-           static_cast<uint8_t>(bytes[at + big_endian]);
-  };
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code >> 10 == 0x36 && unit(at + 2) >> 10 == 0x37) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
-    }
-    internal::AppendCharacter(code, text);  // The lexer refuses a lone surrogate.
-  }
-  return text;
-}
-
-// `text` as UTF-8 with no byte-order mark. May keep the result in `storage`.
-absl::StatusOr<std::string_view> Decode(std::string_view text, std::string& storage) {
+absl::Status CheckText(std::string_view text) {
   if (text.size() > kMaxQueryFileBytes) {
     return Invalid("the queries take ", text.size(), " bytes; the limit is ", kMaxQueryFileBytes);
   }
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    storage = FromUtf16(text.substr(2), text[0] == '\xfe');
-    text = storage;
-  }
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  if (text.ends_with('\x1a')) text.remove_suffix(1);  // DOS's end of file.
   if (text.substr(0, 16).find('\0') != std::string_view::npos) {
     return Invalid("this is not SQL in UTF-8: it holds zero bytes. Save the queries as UTF-8 text");
   }
-  return text;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Predicate> ParseTokens(std::string_view source, std::span<const Token> tokens,
@@ -180,8 +154,7 @@ absl::StatusOr<Predicate> ParseOne(std::string_view sql, Dialect dialect) {
 }  // namespace
 
 absl::StatusOr<Predicate> Predicate::Parse(std::string_view sql, Dialect dialect) {
-  std::string storage;
-  LAKECURVE_ASSIGN_OR_RETURN(sql, Decode(sql, storage));
+  LAKECURVE_RETURN_IF_ERROR(CheckText(sql));
   absl::StatusOr<Predicate> usual = ParseOne(sql, dialect);
   if (dialect != Dialect::kAny || sql.find("\\'") == std::string_view::npos) return usual;
 
@@ -196,8 +169,7 @@ absl::StatusOr<Predicate> Predicate::Parse(std::string_view sql, Dialect dialect
 
 absl::StatusOr<QueryFile> ParseQueryFile(std::string_view text, Dialect dialect) {
   constexpr size_t kMaxWarnings = 20;
-  std::string storage;
-  LAKECURVE_ASSIGN_OR_RETURN(text, Decode(text, storage));
+  LAKECURVE_RETURN_IF_ERROR(CheckText(text));
   Splitter splitter(text, dialect, /*lines_end_queries=*/true);
   QueryFile file;
   size_t line = 1;

@@ -104,6 +104,13 @@ def test_odd_partition_values_stay_data(cluster, tmp_path):
     assert sorted(picked.table()["x"].to_pylist()) == [4, 10]
 
 
+def test_partition_escapes_are_hives_and_not_a_web_forms(cluster, tmp_path):
+    for i, value in enumerate(["a+b", "a b", "a%0D%0Ab", "a%0Ab", "%4%41%"]):
+        write(tmp_path / f"in/p={value}/f.parquet", {"x": [i]})
+    picked = cluster(tmp_path / "in", "--by", "x", "--where", "p IN ('a+b', 'a\r\nb', '%4A%')")
+    assert sorted(picked.table()["x"].to_pylist()) == [0, 2, 4]
+
+
 def test_hidden_names_are_skipped_and_no_file_is_read_twice(cluster, source):
     for name in ("_SUCCESS", ".table.parquet.crc"):
         (source / name).write_text("not Parquet")

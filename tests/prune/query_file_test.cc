@@ -80,17 +80,6 @@ TEST(QueryFile, TakesQueriesAsPeopleTypeThem) {
   EXPECT_THAT(KeptByEach(" \n-- none\n;"), IsEmpty());
 }
 
-TEST(QueryFile, TakesUtf16) {
-  std::string little = "\xff\xfe";
-  std::string big = "\xfe\xff";
-  for (const char latin1 : std::string("city = 'Zo\xeb'\r\n")) {
-    little += {latin1, '\0'};
-    big += {'\0', latin1};
-  }
-  EXPECT_THAT(KeptByEach(little), ElementsAre("..#."));
-  EXPECT_THAT(KeptByEach(big), ElementsAre("..#."));
-}
-
 TEST(QueryFile, PassesOverOtherStatements) {
   const QueryFile file = Must(ParseQueryFile("SET threads = 4;\nx = 1\nUSE db\n"));
   EXPECT_EQ(file.queries.size(), 1);

@@ -1,1 +1,2 @@
-lakecurve_add_test(simulate SOURCES simulate_test.cc synthetic_test.cc LIBRARIES lakecurve::advisor)
+lakecurve_add_test(simulate
+  SOURCES simulate_test.cc synthetic_test.cc workload_test.cc LIBRARIES lakecurve::advisor)

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "arrow/util/uri.h"
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
@@ -16,23 +17,6 @@
 
 namespace lakecurve::internal {
 namespace {
-
-// Undoes Hive's %XX escapes. A percent sign that starts none stands for itself.
-std::string Unescape(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    int byte = 0;
-    if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
-        absl::ascii_isxdigit(text[i + 2]) &&
-        absl::SimpleHexAtoi(ToAbsl(text.substr(i + 1, 2)), &byte)) {
-      plain.push_back(static_cast<char>(byte));
-      i += 2;
-    } else {
-      plain.push_back(text[i]);
-    }
-  }
-  return plain;
-}
 
 bool HasOnly(const std::string& text, const char* characters) {
   return text.find_first_not_of(characters) == std::string::npos;
@@ -147,8 +131,8 @@ HivePartition HivePartition::Parse(std::string_view directories) {
   HivePartition partition;
   for (const absl::string_view name : absl::StrSplit(ToAbsl(directories), '/', absl::SkipEmpty())) {
     const size_t equals = name.find('=');
-    partition.names.push_back(Unescape(ToStd(name.substr(0, equals))));
-    std::string value = Unescape(ToStd(name.substr(equals + 1)));
+    partition.names.push_back(arrow::util::UriUnescape(ToStd(name.substr(0, equals))));
+    std::string value = arrow::util::UriUnescape(ToStd(name.substr(equals + 1)));
     partition.values.push_back(value == "__HIVE_DEFAULT_PARTITION__" ? PartitionText()
                                                                      : std::move(value));
   }

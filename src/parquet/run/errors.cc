@@ -3,10 +3,22 @@
 #include <cerrno>
 #include <string>
 
-#include "arrow/util/io_util.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "parquet/exception.h"
 
 namespace lakecurve::internal {
+namespace {
+
+// Arrow publishes a system call's error only as text: "[errno 28] No space left on device".
+int ErrnoOf(const arrow::Status& status) {
+  const std::string detail = status.detail() ? status.detail()->ToString() : "";
+  absl::string_view number = absl::string_view(detail).substr(0, detail.find(']'));
+  int error = 0;
+  return absl::ConsumePrefix(&number, "[errno ") && absl::SimpleAtoi(number, &error) ? error : 0;
+}
+
+}  // namespace
 
 absl::Status IoError(int error_number, const std::string& message) {
   absl::Status status = absl::ErrnoToStatus(error_number, message);
@@ -18,7 +30,7 @@ absl::Status IoError(int error_number, const std::string& message) {
 absl::Status FromArrow(const arrow::Status& status) {
   if (status.ok()) return absl::OkStatus();
   const std::string& message = status.message();
-  if (const int error = arrow::internal::ErrnoFromStatus(status); error != 0) {
+  if (const int error = ErrnoOf(status); error != 0) {
     return IoError(error, message);
   }
   if (status.IsCancelled()) return absl::CancelledError(message);

@@ -28,9 +28,8 @@ absl::Status Job::Run(const parquet::Resources& resources,
     return Invalid("the thread count must be from 1 to ", kMaxThreads, ", not ", resources.threads);
   }
   if (resources.progress) LAKECURVE_RETURN_IF_ERROR(resources.progress({.stage = "starting"}));
-  Job job(resources.threads > 0
-              ? resources.threads
-              : std::min(arrow::internal::ThreadPool::DefaultCapacity(), kMaxThreads));
+  Job job(resources.threads > 0 ? resources.threads
+                                : std::min(arrow::GetCpuThreadPoolCapacity(), kMaxThreads));
   LAKECURVE_RETURN_IF_ERROR(Catching([&] {
     for (size_t i = 1; i < job.thread_count_; ++i) job.threads_.emplace_back([&] { job.Help(); });
     job.threads_.emplace_back([&job, work] {
