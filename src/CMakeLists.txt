@@ -43,7 +43,8 @@ if(LAKECURVE_CLI OR LAKECURVE_PYTHON)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(lakecurve_commands
     PUBLIC lakecurve::parquet
-    PRIVATE absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)
+    PRIVATE absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json
+            utf8::cpp)
   # They only parse and print, so a quick build is worth more than quick code.
   target_compile_options(lakecurve_commands PRIVATE -O1)
   add_subdirectory(report)

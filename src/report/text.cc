@@ -1,5 +1,7 @@
 #include "report/text.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -7,12 +9,20 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
-#include "base/utf8.h"
 
 namespace lakecurve::report {
 
 using internal::Cat;
-using internal::CharacterCount;
+
+namespace {
+
+// A terminal shows one character for each sequence that is not UTF-8, too.
+size_t WidthOf(const std::string& cell) {
+  const std::string shown = utf8::replace_invalid(cell);
+  return utf8::distance(shown.begin(), shown.end());
+}
+
+}  // namespace
 
 std::string FormatCount(uint64_t count) {
   std::string text = Cat(count);
@@ -43,13 +53,13 @@ std::string FormatTable(const TextTable& table) {
   std::vector<size_t> widths;
   for (const auto& row : table) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], CharacterCount(row[i]));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], WidthOf(row[i]));
   }
   std::string text;
   for (const auto& row : table) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - CharacterCount(row[i]), ' ');
+      const std::string padding(widths[i] - WidthOf(row[i]), ' ');
       line += i == 0 ? Cat(row[i], padding) : Cat("  ", padding, row[i]);
     }
     absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");

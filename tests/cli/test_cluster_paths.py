@@ -270,6 +270,7 @@ def test_a_failed_write_keeps_the_earlier_output(lakecurve, tmp_path, memory):
     before = snapshot(tmp_path)
     message = lakecurve.fails(*args, "--overwrite", **limit(resource.RLIMIT_FSIZE, 200_000))
     assert ("cannot spill" if memory == "1MB" else "cannot write") in message
+    assert "File too large" in message
     assert snapshot(tmp_path) == before
 
 
