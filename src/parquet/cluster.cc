@@ -6,10 +6,14 @@
 
 #include "base/status.h"
 #include "parquet/engine.h"
+#include "parquet/input/columns.h"
 #include "parquet/input/file_source.h"
-#include "parquet/input/range_labels.h"
+#include "parquet/store/local_store.h"
+#include "parquet/store/locate.h"
 #include "parquet/store/paths.h"
-#include "parquet/write/output_directory.h"
+#include "parquet/write/output_files.h"
+#include "parquet/write/output_on_disk.h"
+#include "parquet/write/output_on_store.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -42,11 +46,12 @@ std::vector<Partition> GroupByPartition(const parquet::Input& input, const Surve
 }
 
 // A partition column has one value in each partition, so it adds nothing to a key.
-absl::Status DropPartitionColumns(const parquet::Input& input, const TableSchema& schema,
-                                  KeySpec& spec, std::vector<std::string>& warnings) {
+absl::Status DropPartitionColumns(const InputColumns& columns, KeySpec& spec,
+                                  std::vector<std::string>& warnings) {
   for (size_t i = spec.columns.size(); i-- > 0;) {
     const std::string name = spec.columns[i].name;
-    if (schema.Find(name).ok() || !FindColumn(input.partition_fields(), name).ok()) continue;
+    const absl::StatusOr<InputColumn> column = columns.Find(name);
+    if (!column.ok() || column->partition_values == nullptr) continue;
     if (spec.columns.size() == 1) {
       return Invalid(name,
                      " is a partition column, and each partition is clustered inside itself; ",
@@ -62,14 +67,15 @@ absl::Status DropPartitionColumns(const parquet::Input& input, const TableSchema
 }
 
 // Small partitions are rewritten side by side, and the others in turn, each with all the memory.
-absl::Status RewritePartitions(const parquet::Input& input, const Survey& survey,
-                               uint64_t memory_bytes, const std::string& directory,
+absl::Status RewritePartitions(const InputReader& reader, const Survey& survey,
+                               uint64_t memory_bytes, const parquet::Destination& destination,
                                std::span<Partition> partitions, Job& job) {
   const auto rewrite = [&](Partition& partition, uint64_t share_bytes) -> absl::Status {
-    const FileSource source(input, survey, partition.row_groups);
+    const FileSource source(reader, survey, partition.row_groups);
     const RewriteTask task{source,
                            partition.stored_bytes,
-                           {input.filesystem(), JoinPath(directory, partition.directory)},
+                           {destination.store, JoinPath(destination.directory, partition.directory),
+                            destination.prefix, destination.suffix},
                            share_bytes,
                            /*writes_empty_file=*/true};
     LAKECURVE_ASSIGN_OR_RETURN(partition.result, RunRewrite(*partition.plan, task, job));
@@ -113,14 +119,14 @@ void Absorb(Partition& partition, RewriteResult& total) {
 absl::Status ClusterFiles(const parquet::Input& input, std::span<const std::string> chosen,
                           const parquet::ClusterOptions& options, OutputDirectory& output, Job& job,
                           RewriteResult& result) {
-  LAKECURVE_ASSIGN_OR_RETURN(Survey survey, SurveyFiles(input, job));
-  LAKECURVE_RETURN_IF_ERROR(StoreRangeLabels(survey));
-  LAKECURVE_RETURN_IF_ERROR(survey.schema.CheckAll());
-  LAKECURVE_ASSIGN_OR_RETURN(InputTraits traits,
-                             TraitsOfFiles(input, survey, job, result.warnings));
+  const uint64_t memory_bytes = options.rewrite.resources.memory_bytes;
+  const InputReader reader(input, memory_bytes, Need::kAll);
+  LAKECURVE_ASSIGN_OR_RETURN(FilesToRewrite files, PrepareFiles(reader, job, result.warnings));
+  const Survey& survey = files.survey;
+  InputTraits& traits = files.traits;
   parquet::RewriteOptions rewrite = options.rewrite;
   LAKECURVE_RETURN_IF_ERROR(
-      DropPartitionColumns(input, survey.schema, rewrite.spec, result.warnings));
+      DropPartitionColumns({input, survey.schema}, rewrite.spec, result.warnings));
   LAKECURVE_ASSIGN_OR_RETURN(const RewritePlan plan,
                              RewritePlan::Make(survey.schema, traits, rewrite));
   DropLongLists(traits.categories);
@@ -134,23 +140,31 @@ absl::Status ClusterFiles(const parquet::Input& input, std::span<const std::stri
   std::erase_if(partitions,
                 [&](const Partition& each) { return !wanted.contains(each.directory); });
 
-  LAKECURVE_RETURN_IF_ERROR(output.Begin());
-  LAKECURVE_RETURN_IF_ERROR(RewritePartitions(input, survey, rewrite.resources.memory_bytes,
-                                              output.staging(), partitions, job));
+  LAKECURVE_ASSIGN_OR_RETURN(const parquet::Destination destination, output.Begin());
+  LAKECURVE_RETURN_IF_ERROR(RewritePartitions(reader, survey, memory_bytes - reader.held_bytes(),
+                                              destination, partitions, job));
   for (Partition& partition : partitions) Absorb(partition, result);
   return absl::OkStatus();
 }
 
-absl::StatusOr<RewriteResult> Publish(OutputDirectory& output, const std::string& directory,
-                                      const parquet::Resources& resources, RewriteResult result) {
+absl::StatusOr<std::unique_ptr<OutputDirectory>> OpenOutput(
+    const std::string& directory, const parquet::ClusterOptions& options) {
+  if (directory.empty()) return Invalid("the output directory has no name");
+  LAKECURVE_ASSIGN_OR_RETURN(const Located place, Locate({&directory, 1}, options.store));
+  if (IsLocal(*place.store))
+    return std::make_unique<OutputOnDisk>(place.paths[0], options.overwrite);
+  return std::make_unique<OutputOnStore>(
+      place.store, place.paths[0], options.overwrite,
+      SpillDirectory(options.rewrite.resources, {place.store, place.paths[0]}));
+}
+
+absl::StatusOr<RewriteResult> Publish(OutputDirectory& output, const parquet::Resources& resources,
+                                      RewriteResult result) {
   if (resources.progress) {  // The last chance to stop.
     LAKECURVE_RETURN_IF_ERROR(
         resources.progress({"finishing", result.row_count, result.row_count}));
   }
   LAKECURVE_RETURN_IF_ERROR(output.Commit(result.files));
-  for (parquet::WrittenFile& file : result.files) {
-    file.path = JoinPath(directory, file.path.substr(output.staging().size() + 1));
-  }
   return result;
 }
 
@@ -161,21 +175,28 @@ namespace lakecurve::parquet {
 
 absl::StatusOr<RewriteResult> Cluster(const Input& input, const std::string& directory,
                                       const ClusterOptions& options) {
-  internal::OutputDirectory output(input.filesystem(), directory, options.overwrite);
-  // Files too, since a link inside the input may lead into the output.
-  std::vector<std::string> inputs(input.roots().begin(), input.roots().end());
-  for (const InputFile& file : input.files()) inputs.push_back(file.path);
+  if (input.is_table())
+    return internal::Invalid(input.roots()[0], " is a table; optimize it instead");
+  LAKECURVE_ASSIGN_OR_RETURN(const auto output, internal::OpenOutput(directory, options));
   LAKECURVE_ASSIGN_OR_RETURN(const Input chosen,
                              input.Where({options.where, options.dialect, options.time_zone}));
-  if (!options.where.empty()) output.ReplaceOnly(chosen.partition_directories());
+  if (!options.where.empty()) output->ReplaceOnly(chosen.partition_directories());
+  for (const std::string& root : input.roots()) {
+    LAKECURVE_RETURN_IF_ERROR(output->CheckApartFrom(*input.store(), root));
+  }
+  // Files too, since a link inside the input may lead into the output.
+  for (const InputFile& file : input.files()) {
+    LAKECURVE_RETURN_IF_ERROR(output->CheckApartFrom(*input.store(), file.path));
+  }
   // New files must have the columns and categories of those that stay, which came from all.
-  LAKECURVE_ASSIGN_OR_RETURN(const auto kept, output.Check(inputs));
+  LAKECURVE_ASSIGN_OR_RETURN(const bool keeps_files, output->Check());
+
   RewriteResult result;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(options.rewrite.resources, [&](internal::Job& job) {
-    return internal::ClusterFiles(kept.empty() ? chosen : input, chosen.partition_directories(),
-                                  options, output, job, result);
+    return internal::ClusterFiles(keeps_files ? input : chosen, chosen.partition_directories(),
+                                  options, *output, job, result);
   }));
-  return internal::Publish(output, directory, options.rewrite.resources, std::move(result));
+  return internal::Publish(*output, options.rewrite.resources, std::move(result));
 }
 
 absl::StatusOr<RewriteResult> Cluster(const BatchSource& source, const std::string& directory,
@@ -183,13 +204,13 @@ absl::StatusOr<RewriteResult> Cluster(const BatchSource& source, const std::stri
   if (!options.where.empty()) {
     return internal::Invalid("a filter picks partitions, but record batches have none");
   }
-  internal::OutputDirectory output(internal::OrLocal(nullptr), directory, options.overwrite);
-  LAKECURVE_RETURN_IF_ERROR(output.Check({}).status());
-  LAKECURVE_RETURN_IF_ERROR(output.Begin());
-  LAKECURVE_ASSIGN_OR_RETURN(RewriteResult result,
-                             internal::RewriteBatches(source, {.directory = output.staging()},
-                                                      options.rewrite, /*writes_empty_file=*/true));
-  return internal::Publish(output, directory, options.rewrite.resources, std::move(result));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto output, internal::OpenOutput(directory, options));
+  LAKECURVE_RETURN_IF_ERROR(output->Check().status());
+  LAKECURVE_ASSIGN_OR_RETURN(const Destination destination, output->Begin());
+  LAKECURVE_ASSIGN_OR_RETURN(
+      RewriteResult result,
+      internal::RewriteBatches(source, destination, options.rewrite, /*writes_empty_file=*/true));
+  return internal::Publish(*output, options.rewrite.resources, std::move(result));
 }
 
 }  // namespace lakecurve::parquet

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
-#include "arrow/filesystem/filesystem.h"
 #include "base/status.h"
 #include "key/specs.h"
 #include "lakecurve/layout/cuts.h"
@@ -61,7 +59,7 @@ class Rewriter {
         target_(options_.cuts.target_file_bytes(), options_.cuts.size_tolerance),
         file_count_(options_.cuts.file_count),
         row_count_(task.source.row_count()),
-        output_(task.destination) {
+        output_(task.destination, options_.resources) {
     if (file_count_ == 0 && options_.key && plan.spec.order == Order::kTiles) {
       file_count_ = plan.spec.tiles.file_count;
     }
@@ -223,13 +221,6 @@ class Rewriter {
                : std::min(layout.max_row_group_rows, row_count_ / layout.file_count + 1);
   }
 
-  std::string SpillDirectory() const {
-    if (!options_.resources.spill_directory.empty()) return options_.resources.spill_directory;
-    if (IsLocal(*task_.destination.filesystem)) return task_.destination.directory;
-    std::error_code error;
-    return std::filesystem::temp_directory_path(error);
-  }
-
   // Sets the key and its edges. A source of unknown size may turn out to need a larger sample.
   absl::Status Fit() {
     KeySample sample;
@@ -266,9 +257,8 @@ class Rewriter {
   absl::Status Distribute() {
     store_.reset();
     if (has_key()) LAKECURVE_RETURN_IF_ERROR(Fit());
-    LAKECURVE_RETURN_IF_ERROR(
-        FromArrow(task_.destination.filesystem->CreateDir(task_.destination.directory)));
-    store_.emplace(StoreBytes(), SpillDirectory());
+    LAKECURVE_RETURN_IF_ERROR(output_.Prepare());
+    store_.emplace(StoreBytes(), SpillDirectory(options_.resources, task_.destination));
     job_.StartStage("reading", row_count_);
     const Pass pass = ReadPass();
     LAKECURVE_ASSIGN_OR_RETURN(

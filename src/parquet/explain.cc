@@ -57,6 +57,8 @@ class Explainer {
         partitions_(std::move(partitions)),
         unbounded_counts_(filter_.fields().size()) {}
 
+  // Judges a table's files by its log, and gives those whose footers are worth reading.
+  absl::StatusOr<std::vector<size_t>> AddLog(const Statistics& files);
   absl::Status Add(size_t file, const Footer& footer);
   Explanation Finish() &&;
 
@@ -73,6 +75,24 @@ class Explainer {
   std::vector<size_t> unbounded_counts_;  // Of kept row groups, for each of the filter's fields.
   size_t kept_for_nan_count_ = 0;
 };
+
+absl::StatusOr<std::vector<size_t>> Explainer::AddLog(const Statistics& files) {
+  LAKECURVE_ASSIGN_OR_RETURN(const Keep keep, MayMatch(filter_, files));
+  std::vector<size_t> survivors;
+  for (size_t i = 0; i < keep.size(); ++i) {
+    const InputFile& file = input_.files()[i];
+    if (keep[i] != 0 && partitions_[file.partition] != 0) {
+      survivors.push_back(i);
+      continue;
+    }
+    const Amount whole{1, 1, file.row_count.value_or(0), file.size_bytes};
+    AddDifference(whole, {}, result_.total);
+    AddDifference(whole, {},
+                  partitions_[file.partition] != 0 ? result_.removed_by_files
+                                                   : result_.removed_by_partitions);
+  }
+  return survivors;
+}
 
 absl::Status Explainer::Add(size_t file, const Footer& footer) {
   Keep keep(footer.row_groups.container_count(), 1);
@@ -155,15 +175,22 @@ absl::StatusOr<Explanation> Explain(const Input& input, const Predicate& where,
                                     const ExplainOptions& options) {
   Explanation explanation;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(options.resources, [&](internal::Job& job) {
-    LAKECURVE_ASSIGN_OR_RETURN(const auto table, internal::FooterTable::Open(input, job));
+    const internal::InputReader reader(input, options.resources.memory_bytes,
+                                       internal::Need::kParts);
+    LAKECURVE_ASSIGN_OR_RETURN(const auto table, internal::FooterTable::Open(reader, job));
     LAKECURVE_ASSIGN_OR_RETURN(
         const Filter filter,
         table.Bind(where, {.table = options.table, .time_zone = options.time_zone}));
     LAKECURVE_ASSIGN_OR_RETURN(const Statistics partitions, table.Partitions());
     LAKECURVE_ASSIGN_OR_RETURN(Keep keep, MayMatch(filter, partitions));
     Explainer explainer(input, filter, std::move(keep));
-    LAKECURVE_RETURN_IF_ERROR(
-        table.ForEachFooter(filter.fields(), job, std::bind_front(&Explainer::Add, &explainer)));
+    std::vector<size_t> files = reader.AllFiles();
+    if (input.is_table()) {
+      LAKECURVE_ASSIGN_OR_RETURN(const Statistics log, table.FromLog(filter.fields()));
+      LAKECURVE_ASSIGN_OR_RETURN(files, explainer.AddLog(log));
+    }
+    LAKECURVE_RETURN_IF_ERROR(table.ForEachFooter(files, filter.fields(), job,
+                                                  std::bind_front(&Explainer::Add, &explainer)));
     explanation = std::move(explainer).Finish();
     return absl::OkStatus();
   }));

@@ -60,17 +60,20 @@ void MeasureSizes(const Input& input, Inspection& result) {
   std::vector<uint64_t> sizes;
   for (const InputFile& file : input.files())
     result.total_bytes += sizes.emplace_back(file.size_bytes);
+  if (sizes.empty()) return;
   std::ranges::sort(sizes);
   if (sizes.empty()) return;
   result.min_file_bytes = sizes.front();
   result.median_file_bytes = sizes[sizes.size() / 2];
   result.max_file_bytes = sizes.back();
-  for (const int64_t row_count : result.files.row_counts()) result.row_count += row_count;
+  for (const int64_t row_count : result.files.row_counts())
+    result.row_count += std::max<int64_t>(row_count, 0);
 }
 
-absl::Status InspectInto(const Input& input, std::span<const KeyColumn> key, internal::Job& job,
-                         Inspection& result) {
-  LAKECURVE_ASSIGN_OR_RETURN(const FooterTable table, FooterTable::Open(input, job));
+absl::Status InspectInto(const internal::InputReader& reader, std::span<const KeyColumn> key,
+                         internal::Job& job, Inspection& result) {
+  const Input& input = reader.input();
+  LAKECURVE_ASSIGN_OR_RETURN(const FooterTable table, FooterTable::Open(reader, job));
   LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Subject> subjects,
                              ChooseSubjects(table, key, result.warnings));
   std::vector<Field> fields(subjects.size());
@@ -78,12 +81,19 @@ absl::Status InspectInto(const Input& input, std::span<const KeyColumn> key, int
 
   std::vector<Statistics> each_file(input.files().size());
   std::vector<Statistics> each_files_row_groups(input.files().size());
-  LAKECURVE_RETURN_IF_ERROR(
-      table.ForEachFooter(fields, job, [&](size_t file, internal::Footer& footer) {
-        each_file[file] = std::move(footer.file);
-        each_files_row_groups[file] = std::move(footer.row_groups);
-        return absl::OkStatus();
-      }));
+  if (input.is_table()) {
+    LAKECURVE_ASSIGN_OR_RETURN(const Statistics log, table.FromLog(fields));
+    for (size_t file = 0; file < each_file.size(); ++file) each_file[file] = log.Select({&file, 1});
+    each_files_row_groups = each_file;
+    if (each_file.empty()) each_file = each_files_row_groups = {log};
+  } else {
+    LAKECURVE_RETURN_IF_ERROR(table.ForEachFooter(
+        reader.AllFiles(), fields, job, [&](size_t file, internal::Footer& footer) {
+          each_file[file] = std::move(footer.file);
+          each_files_row_groups[file] = std::move(footer.row_groups);
+          return absl::OkStatus();
+        }));
+  }
   LAKECURVE_ASSIGN_OR_RETURN(const Containers files, Gather(input, each_file));
   LAKECURVE_ASSIGN_OR_RETURN(const Containers row_groups, Gather(input, each_files_row_groups));
 
@@ -114,7 +124,9 @@ absl::Status InspectInto(const Input& input, std::span<const KeyColumn> key, int
 absl::StatusOr<Inspection> Inspect(const Input& input, const InspectOptions& options) {
   Inspection result;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(options.resources, [&](internal::Job& job) {
-    return InspectInto(input, options.columns, job, result);
+    const internal::InputReader reader(input, options.resources.memory_bytes,
+                                       internal::Need::kParts);
+    return InspectInto(reader, options.columns, job, result);
   }));
   return result;
 }

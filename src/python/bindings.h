@@ -20,6 +20,7 @@ void BindCommands(nanobind::module_& module);
 void BindCurves(nanobind::module_& module);
 void BindKeys(nanobind::module_& module);
 void BindCuts(nanobind::module_& module);
+void BindInput(nanobind::module_& module);
 void BindPlan(nanobind::module_& module);
 void BindRewrite(nanobind::module_& module);
 void BindSimulate(nanobind::module_& module);

@@ -34,6 +34,7 @@ void BindAll(nanobind::module_& module) {
   BindCuts(module);
   BindPlan(module);
   BindRewrite(module);
+  BindInput(module);
   BindSimulate(module);
   BindCommands(module);
 }

@@ -17,6 +17,7 @@
 #include "parquet/footer/chunk_statistics.h"
 #include "python/bindings.h"
 #include "python/source.h"
+#include "python/store.h"
 
 namespace lakecurve::python {
 namespace {
@@ -56,14 +57,27 @@ RewriteOptions Interruptible(RewriteOptions options, Callbacks& callbacks) {
   return options;
 }
 
-RewriteResult Rewrite(const Source& source, const std::string& directory,
-                      const std::string& name_prefix, const RewriteOptions& given) {
-  Callbacks callbacks;
+template <typename Rows>
+RewriteResult RewriteRows(const Rows& rows, const parquet::Destination& destination,
+                          const RewriteOptions& given, Callbacks& callbacks) {
   const RewriteOptions options = Interruptible(given, callbacks);
-  const auto rows = ToBatchSource(source, callbacks);
-  return callbacks.Call([&] {
-    return parquet::Rewrite(*rows, {.directory = directory, .prefix = name_prefix}, options);
-  });
+  return callbacks.Call([&] { return parquet::Rewrite(rows, destination, options); });
+}
+
+RewriteResult RewriteSource(const Source& source, const std::string& directory,
+                            const std::string& name_prefix, const RewriteOptions& options,
+                            nb::object store) {
+  Callbacks callbacks;
+  return RewriteRows(*ToBatchSource(source, callbacks),
+                     {ToStore(std::move(store)), directory, name_prefix}, options, callbacks);
+}
+
+RewriteResult RewriteInput(const parquet::Input& input, const std::string& directory,
+                           const std::string& name_prefix, const RewriteOptions& options,
+                           nb::object store) {
+  Callbacks callbacks;
+  return RewriteRows(input, {ToStore(std::move(store)), directory, name_prefix}, options,
+                     callbacks);
 }
 
 template <typename Rows>
@@ -88,12 +102,6 @@ RewriteResult ClusterInput(const parquet::Input& input, const std::string& direc
   Callbacks callbacks;
   return ClusterRows(input, directory, {options, where, overwrite, sql.dialect, sql.time_zone},
                      callbacks);
-}
-
-void InitInput(parquet::Input* self, const std::vector<std::string>& paths) {
-  auto input = WithoutGil([&] { return parquet::Input::Find(paths); });
-  if (absl::IsNotFound(input.status())) Raise(input.status(), PyExc_FileNotFoundError);
-  new (self) parquet::Input(Check(std::move(input)));
 }
 
 void BindResults(nb::module_& module) {
@@ -125,11 +133,7 @@ void BindRewrite(nb::module_& module) {
   nb::class_<Source>(module, "Source")
       .def(nb::init<nb::object, size_t, nb::callable, uint64_t>(), "schema"_a, "part_count"_a,
            "read"_a, nb::kw_only(), "size_bytes"_a = 0);
-  nb::class_<parquet::Input>(module, "Input")
-      .def("__init__", InitInput, "paths"_a)
-      .def("where", [](const parquet::Input& input, const std::string& where, const Sql& sql) {
-        return Call([&] { return input.Where({where, sql.dialect, sql.time_zone}); });
-      });
+
   const nb::object unset = nb::none();
   nb::class_<RewriteOptions>(module, "RewriteOptions")
       .def("__init__", InitOptions, "spec"_a.none(), nb::kw_only(), "key"_a = unset,
@@ -141,7 +145,10 @@ void BindRewrite(nb::module_& module) {
   module.attr("PAGE_HEADER_PREFIX_BYTES") = internal::kPageHeaderPrefixBytes;
   module.def("page_has_checksum",
              [](const nb::bytes& prefix) { return internal::PageHasChecksum(ViewOf(prefix)); });
-  module.def("rewrite", Rewrite, "source"_a, "directory"_a, "name_prefix"_a, "options"_a);
+  module.def("rewrite", RewriteInput, "rows"_a, "directory"_a, "name_prefix"_a, "options"_a,
+             "store"_a.none() = unset);
+  module.def("rewrite", RewriteSource, "rows"_a, "directory"_a, "name_prefix"_a, "options"_a,
+             "store"_a.none() = unset);
   module.def("cluster", ClusterSource);
   module.def("cluster", ClusterInput);
 }

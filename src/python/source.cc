@@ -65,9 +65,7 @@ class PartReader final : public arrow::RecordBatchReader {
 class PythonBatchSource final : public parquet::BatchSource {
  public:
   PythonBatchSource(const Source& source, Callbacks& callbacks)
-      : source_(source),
-        callbacks_(callbacks),
-        schema_(Check(FromArrow(arrow::ImportSchema(&ExportedSchema(source.schema).get())))) {}
+      : source_(source), callbacks_(callbacks), schema_(ToArrowSchema(source.schema)) {}
 
   std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
   size_t split_count() const override { return source_.part_count; }
@@ -156,6 +154,10 @@ arrow::Result<std::shared_ptr<arrow::Array>> ToArrow(const ColumnView& column) {
 }
 
 }  // namespace
+
+std::shared_ptr<arrow::Schema> ToArrowSchema(nb::handle schema) {
+  return Check(FromArrow(arrow::ImportSchema(&ExportedSchema(schema).get())));
+}
 
 std::unique_ptr<parquet::BatchSource> ToBatchSource(const Source& source, Callbacks& callbacks) {
   return std::make_unique<PythonBatchSource>(source, callbacks);

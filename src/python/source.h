@@ -24,6 +24,8 @@ struct Source {
 // A source whose readers take the GIL only to fetch a batch. Both arguments must outlive it.
 std::unique_ptr<parquet::BatchSource> ToBatchSource(const Source& source, Callbacks& callbacks);
 
+std::shared_ptr<arrow::Schema> ToArrowSchema(nb::handle schema);
+
 // A copy of `column` as a pyarrow.Array.
 nb::object ToPyArrow(const Column& column);
 

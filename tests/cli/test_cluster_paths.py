@@ -165,10 +165,11 @@ def test_a_table_format_is_refused(lakecurve, cluster, source, tmp_path, marker,
     assert snapshot(table) == before
 
 
-@pytest.mark.parametrize("out", ["s3://bucket/key", "file:///out", "hdfs:/out", "~/out"])
+@pytest.mark.parametrize("out", ["s3:/bucket/key", "file://host/out", "hdfs://a/out", "~/out"])
 def test_a_place_elsewhere_is_not_taken_for_a_local_folder(lakecurve, source, tmp_path, out):
     before = snapshot(tmp_path)
-    assert out in lakecurve.fails("cluster", source, "--by", "x", "--out", out, cwd=tmp_path)
+    message = lakecurve.fails("cluster", source, "--by", "x", "--out", out, cwd=tmp_path)
+    assert out.partition("/")[0] in message
     assert snapshot(tmp_path) == before
 
 

@@ -175,12 +175,18 @@ def _enter(bucket: Bucket, monkeypatch: pytest.MonkeyPatch) -> Bucket:
     return bucket
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def no_real_cloud() -> Iterator[None]:
-    """Hides the user's own accounts from the rest of the session."""
+    """Hides the user's own accounts, and sends a stray request to a closed port of loopback."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(_CLOUD_PREFIXES)]:
             patch.delenv(name)
+        for name in "AWS_ENDPOINT_URL", "AZURE_STORAGE_ENDPOINT", "STORAGE_EMULATOR_HOST":
+            patch.setenv(name, "http://127.0.0.1:1")
+        patch.setenv("AWS_REGION", "us-east-1")
+        patch.setenv("AWS_ACCESS_KEY_ID", ACCESS_KEY)
+        patch.setenv("AWS_SECRET_ACCESS_KEY", SECRET_KEY)
+        patch.setenv("AZURE_STORAGE_ACCOUNT_KEY", AZURE_KEY)
         patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
         patch.setenv("AWS_CONFIG_FILE", os.devnull)
         patch.setenv("AWS_SHARED_CREDENTIALS_FILE", os.devnull)

@@ -29,17 +29,19 @@ struct ClusterOptions {
   bool overwrite = false;
   Dialect dialect = Dialect::kAny;  // Of `where`, as is the zone.
   std::optional<absl::TimeZone> time_zone;
+
+  std::shared_ptr<Store> store;  // Of the output. Null if that is a local path or a URI.
 };
 
-// Writes `directory`, on the input's filesystem. It appears whole and synced, or not at all. Fails
-// before writing if it exists and is not empty, if it is, holds or lies inside the input, or if
-// it lies inside a table of Delta, Iceberg or Hudi. A table with no rows gives one file with none,
-// which keeps the schema.
+// Writes `directory`. On a disk it appears whole and synced, or not at all; on an object store it
+// is whole once it is marked, as docs/clustering-parquet.md says. Fails before writing if it exists
+// and is not empty, if it is, holds or lies inside the input, or if it lies inside a table of
+// Delta, Iceberg or Hudi. A table with no rows gives one file with none, which keeps the schema.
 LAKECURVE_EXPORT absl::StatusOr<RewriteResult> Cluster(const Input& input,
                                                        const std::string& directory,
                                                        const ClusterOptions& options);
 
-// The same from record batches, to a local directory.
+// The same from record batches.
 LAKECURVE_EXPORT absl::StatusOr<RewriteResult> Cluster(const BatchSource& source,
                                                        const std::string& directory,
                                                        const ClusterOptions& options);

@@ -1,4 +1,6 @@
 // What a filter must read of some Parquet files, judged by their footers. Reads no rows.
+// A table is judged by its log first. A file that the log rules out is not opened, and counts as
+// one row group.
 //
 //   absl::StatusOr<Input> input = Input::Find(paths);
 //   absl::StatusOr<Predicate> where = Predicate::Parse("dest = 'SFO' AND month = 7");

@@ -1,10 +1,13 @@
-// Finds the Parquet files, and the Hive partitions, that a user means by some paths.
+// What every call reads: Parquet files as one table. They are found at some paths, or described by
+// the log of a table format.
 
 #ifndef LAKECURVE_PARQUET_INPUT_H_
 #define LAKECURVE_PARQUET_INPUT_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,22 +18,61 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/column/name.h"
+#include "lakecurve/parquet/resources.h"
+#include "lakecurve/parquet/store.h"
 #include "lakecurve/prune/filter.h"
+#include "lakecurve/prune/statistics.h"
 
-namespace arrow::fs {
-class FileSystem;
-}  // namespace arrow::fs
+namespace arrow {
+class Schema;
+}  // namespace arrow
+
+namespace lakecurve::internal {
+class InputReader;
+struct InputState;
+}  // namespace lakecurve::internal
 
 namespace lakecurve::parquet {
 
-struct InputOptions {
-  std::shared_ptr<arrow::fs::FileSystem> filesystem;  // Null for the local one.
-};
-
 struct InputFile {
-  std::string path;  // Starts with the path that the user gave.
+  std::string path;  // Starts with the path that the user gave, less any credentials or options.
   uint64_t size_bytes = 0;
   size_t partition = 0;  // A row of Input::partition_values().
+
+  // The rest is what a table's log may say.
+  std::optional<uint64_t> row_count;  // Deleted rows included. A footer that differs is an error.
+  // By field id, the one value of a column that the file lacks, where that is not null.
+  std::map<int, Column> constants;
+  // The positions of the rows that are no longer in the table, in any order. It is called on any
+  // thread, and only if rows are read.
+  std::function<absl::StatusOr<std::vector<int64_t>>()> deleted_rows;
+};
+
+// A table as its format describes it. Rows are read in its schema: a column that a file lacks is
+// null or constant, and one of a narrower type is widened, at any depth. A value that the schema
+// cannot hold exactly is an error.
+struct TableDescription {
+  std::string name;              // For messages.
+  std::shared_ptr<Store> store;  // Null if the paths are local.
+  // Of the data files. Columns are found by their field ids (the field metadata "PARQUET:field_id")
+  // if they have them, and otherwise by name, in any letter case.
+  std::shared_ptr<arrow::Schema> schema;
+  // By field id, the names that a column may have in files without ids.
+  std::map<int, std::vector<std::string>> stored_names;
+  std::vector<InputFile> files;
+  // Columns with one value in each file, with a row for each partition.
+  std::vector<Field> partition_fields;
+  std::vector<Column> partition_values;
+  // Adds a column to statistics that have a container for each file. Explain skips by its bounds,
+  // so they must be true.
+  std::function<absl::Status(const Field&, Statistics&)> add_statistics;
+};
+
+// How the files are written, for new ones to be like them.
+struct FileSettings {
+  std::string codec;  // Of the most bytes, as RewriteOptions names it. Empty if there are no rows.
+  std::vector<std::string> bloom_columns;
+  bool page_checksums = false;
 };
 
 // An SQL filter on partition columns, evaluated as MatchPartitions does.
@@ -40,24 +82,37 @@ struct PartitionFilter {
   std::optional<absl::TimeZone> time_zone;
 };
 
-// A list of files; none has been opened yet. Immutable: threads may share one.
+// Threads may share one. Footers are read when they are first needed, and what they say is kept for
+// later calls, so make a new one if the files change.
 class LAKECURVE_EXPORT Input {
  public:
   // Each path is a file or a directory. A directory is searched recursively, skipping names that
   // start with `_` or `.`. Directories called `name=value` are Hive partitions, unless all the
   // paths lie in them. A file that is reached twice is listed once. Fails if a path is missing, if
   // there is no file, if one is part of a Delta, Iceberg or Hudi table or of a Spark stream's
-  // output, or if the files differ in their partition columns.
+  // output, or if the files differ in their partition columns. Without a `store`, the paths are all
+  // local or all URIs.
   static absl::StatusOr<Input> Find(std::span<const std::string> paths,
-                                    const InputOptions& options = {});
+                                    std::shared_ptr<Store> store = nullptr);
 
-  // The files of the partitions that match. Fails if none does.
+  // Opens no file. Fails if Parquet cannot hold the schema.
+  static absl::StatusOr<Input> Of(TableDescription table);
+
+  // The files of the partitions that match. Fails if none does, or if this is a table.
   absl::StatusOr<Input> Where(const PartitionFilter& filter) const;
 
-  const std::shared_ptr<arrow::fs::FileSystem>& filesystem() const { return filesystem_; }
-  std::span<const std::string> roots() const { return roots_; }  // The paths as given.
+  // Every column that can be read as values: all but lists and maps, then the partition columns.
+  // Where the files store one of those too, the partition stands for both, as in every engine.
+  absl::StatusOr<std::vector<Field>> Fields(const Resources& resources = {}) const;
 
-  // In the order of the paths, and by name below each. Never empty.
+  absl::StatusOr<FileSettings> Settings(const Resources& resources = {}) const;
+
+  bool is_table() const;  // Whether Of made it.
+  const std::shared_ptr<Store>& store() const { return store_; }
+  // The paths, less any credentials or options, or the table's name.
+  std::span<const std::string> roots() const { return roots_; }
+
+  // In the order of the paths, and by name below each. Only a table may have none.
   std::span<const InputFile> files() const { return files_; }
 
   // The partition columns, outermost first. Each has the first type that holds all its values, of
@@ -77,13 +132,17 @@ class LAKECURVE_EXPORT Input {
   }
 
   // Each partition's relative directory as the input spells it, such as
-  // "year=2013/city=New%20York". Input that is not partitioned has one partition, "".
+  // "year=2013/city=New%20York". Input that is not partitioned has one partition, "", and a table's
+  // are all "".
   std::span<const std::string> partition_directories() const { return partition_directories_; }
 
  private:
+  friend class internal::InputReader;
+
   Input() = default;
 
-  std::shared_ptr<arrow::fs::FileSystem> filesystem_;
+  std::shared_ptr<internal::InputState> state_;
+  std::shared_ptr<Store> store_;
   std::vector<std::string> roots_;
   std::vector<InputFile> files_;
   std::vector<Field> partition_fields_;

@@ -1,4 +1,5 @@
 // How well some Parquet files are clustered, judged by their footers. Reads no rows.
+// A table is judged by its log alone, and each of its files counts as one row group.
 //
 //   absl::StatusOr<Inspection> health = Inspect(*input, {.columns = {{"day"}, {"customer"}}});
 //   if (health->verdict == Verdict::kRecluster) ...

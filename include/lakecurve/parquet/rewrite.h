@@ -18,12 +18,10 @@
 #include "lakecurve/key/key.h"
 #include "lakecurve/key/spec.h"
 #include "lakecurve/layout/layout.h"
+#include "lakecurve/parquet/input.h"
 #include "lakecurve/parquet/resources.h"
 #include "lakecurve/parquet/source.h"
-
-namespace arrow::fs {
-class FileSystem;
-}  // namespace arrow::fs
+#include "lakecurve/parquet/store.h"
 
 namespace lakecurve::parquet {
 
@@ -62,8 +60,8 @@ struct RewriteOptions {
 
 // Files are called `directory`/`prefix`00000`suffix`, and so on in key order.
 struct Destination {
-  std::shared_ptr<arrow::fs::FileSystem> filesystem;  // Null for the local one.
-  std::string directory;                              // Made if it is missing.
+  std::shared_ptr<Store> store;  // Null if `directory` is a local path or a URI.
+  std::string directory;         // Made if it is missing.
   std::string prefix = "part-";
   std::string suffix = ".parquet";
 };
@@ -98,8 +96,14 @@ struct RewriteResult {
 
 // Writes the rows of `source` in key order; ties go by the key columns' values, then by input
 // order. The thread count and the memory budget change neither that order nor the cuts. Local files
-// are synced. Never replaces a file, and on failure removes those that it wrote.
+// are synced, and never replace one. On an object store each goes up once it is finished, so give
+// them names of their own. On failure it removes the files that it wrote.
 LAKECURVE_EXPORT absl::StatusOr<RewriteResult> Rewrite(const BatchSource& source,
+                                                       const Destination& destination,
+                                                       const RewriteOptions& options);
+
+// The same from files, which must be of one partition.
+LAKECURVE_EXPORT absl::StatusOr<RewriteResult> Rewrite(const Input& input,
                                                        const Destination& destination,
                                                        const RewriteOptions& options);
 

@@ -7,6 +7,8 @@
 #include "base/status.h"
 #include "parquet/file_reader.h"
 #include "parquet/footer/chunk_values.h"
+#include "parquet/leaf/leaf_type.h"
+#include "sql/time_text.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -44,25 +46,27 @@ std::string CalendarOf(const FileKind& kind) {
              value(kSparkZone));
 }
 
+std::optional<int64_t> FirstSharedDay(const pq::ColumnDescriptor& leaf) {
+  const std::optional<Type> type = ValueType(leaf);
+  if (type == Type::kDate32) return kFirstSharedDate;
+  const bool is_shifted = type && type->id() == Type::kTimestamp && type->unit() != TimeUnit::kNano;
+  return is_shifted ? std::optional(kFirstSharedTime) : std::nullopt;
+}
+
 bool HasOldTimes(pq::RowGroupReader& row_group, int index) {
   const pq::ColumnDescriptor& leaf = *row_group.metadata()->schema()->Column(index);
-  const pq::LogicalType& type = *leaf.logical_type();
+  const std::optional<int64_t> day = FirstSharedDay(leaf);
+  if (!day) return false;
+  const auto chunk = row_group.Column(index);
   if (leaf.physical_type() == pq::Type::INT96) {
-    return AnyValue<pq::Int96Type>(*row_group.Column(index), [](const pq::Int96& value) {
-      return static_cast<int32_t>(value.value[2]) < pq::kJulianToUnixEpochDays + kFirstSharedTime;
+    return AnyValue<pq::Int96Type>(*chunk, [&](const pq::Int96& value) {
+      return static_cast<int32_t>(value.value[2]) < pq::kJulianToUnixEpochDays + *day;
     });
   }
-  if (type.is_date()) {
-    return AnyValue<pq::Int32Type>(*row_group.Column(index),
-                                   [](int32_t day) { return day < kFirstSharedDate; });
-  }
-  if (!type.is_timestamp()) return false;
-  using Unit = pq::LogicalType::TimeUnit;
-  const Unit::unit unit = static_cast<const pq::TimestampLogicalType&>(type).time_unit();
-  if (unit == Unit::NANOS) return false;  // Spark shifts none.
-  const int64_t first = kFirstSharedTime * 86'400'000 * (unit == Unit::MILLIS ? 1 : 1000);
-  return AnyValue<pq::Int64Type>(*row_group.Column(index),
-                                 [&](int64_t time) { return time < first; });
+  const int64_t first = *day * (kNanosecondsPerDay / NanosecondsPerUnit(*ValueType(leaf)));
+  const auto is_old = [&](int64_t count) { return count < first; };
+  return leaf.physical_type() == pq::Type::INT32 ? AnyValue<pq::Int32Type>(*chunk, is_old)
+                                                 : AnyValue<pq::Int64Type>(*chunk, is_old);
 }
 
 }  // namespace
@@ -71,6 +75,8 @@ bool IsCalendarKey(std::string_view key) {
   return key == kVersion || key == kSparkZone || key == kJulianDates || key == kJulianInt96 ||
          key == kHiveProleptic;
 }
+
+bool BearsOnCalendar(std::string_view key) { return IsCalendarKey(key) || key == kSparkSchemaKey; }
 
 absl::StatusOr<const FileKind*> ChooseCalendar(
     std::span<const FileKind> kinds,
@@ -101,6 +107,21 @@ absl::StatusOr<const FileKind*> ChooseCalendar(
       kinds, [&](const FileKind& kind) { return follows(kind) && kind.Find(kVersion); });
   const auto any = stated != kinds.end() ? stated : std::ranges::find_if(kinds, follows);
   return any != kinds.end() ? &*any : kinds.data();
+}
+
+std::optional<int64_t> FirstSharedDay(const FileKind& kind, const pq::ColumnDescriptor& leaf) {
+  const std::optional<int64_t> day = FirstSharedDay(leaf);
+  return day && !CalendarOf(kind).empty() ? day : std::nullopt;
+}
+
+FooterKeys GregorianKeys(std::span<const FileKind> kinds) {
+  constexpr char kFirstGregorianSpark[] = "3.1.0";
+  for (const FileKind& kind : kinds) {
+    if (const std::string* version = kind.Find(kVersion)) {
+      return {{kVersion, CalendarOf(kind).empty() ? *version : kFirstGregorianSpark}};
+    }
+  }
+  return {};
 }
 
 bool HasOldTimes(pq::ParquetFileReader& file) {

@@ -41,7 +41,7 @@ absl::StatusOr<FooterStatistics> ParseFooterStatistics(std::string_view footer);
 
 // Whether the page that starts with these bytes has a checksum. Its header says so within them.
 inline constexpr int64_t kPageHeaderPrefixBytes = 32;
-LAKECURVE_EXPORT bool PageHasChecksum(std::string_view prefix);
+bool PageHasChecksum(std::string_view prefix);
 
 }  // namespace lakecurve::internal
 

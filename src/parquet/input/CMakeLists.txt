@@ -1,3 +1,3 @@
 target_sources(lakecurve_parquet PRIVATE
-  column_scanner.cc file_source.cc footer_table.cc hive.cc input.cc input_traits.cc open.cc
-  range_labels.cc read.cc shredder.cc table.cc table_schema.cc)
+  column_rules.cc column_scanner.cc columns.cc file_source.cc footer_table.cc hive.cc input.cc
+  input_traits.cc range_labels.cc read.cc reader.cc shredder.cc survey.cc table.cc table_schema.cc)

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,19 +16,19 @@
 
 namespace lakecurve::internal {
 
-// Borrows the input and its survey. Threads may scan at once.
+// Borrows the reader and its survey. Threads may scan at once.
 class ColumnScanner {
  public:
   using Visit = absl::FunctionRef<absl::Status(size_t row_group, uint64_t first_row, Batch)>;
 
-  static absl::StatusOr<ColumnScanner> Make(const parquet::Input& input, const Survey& survey,
+  static absl::StatusOr<ColumnScanner> Make(const InputReader& reader, const Survey& survey,
                                             std::span<const std::string> names,
                                             std::span<const Type> types = {});
 
   // Batches never span row groups. `first_row` counts from the start of the input.
   absl::Status Scan(size_t split, const ScanLimits& limits, Visit visit) const;
 
-  const FileSource& source() const { return source_; }
+  const FileSource& source() const { return *source_; }
   const std::vector<Field>& fields() const { return fields_; }
 
  private:
@@ -36,15 +37,14 @@ class ColumnScanner {
     size_t index;                    // In leaf_fields_.
   };
 
-  ColumnScanner(const parquet::Input& input, const Survey& survey);
+  ColumnScanner(const InputReader& reader, const Survey& survey);
 
-  absl::Status AddColumn(const std::string& name, Type wanted);
   absl::Status VisitSlice(Batch views, size_t begin, size_t count, size_t group, uint64_t row,
                           Visit visit) const;
 
   const parquet::Input& input_;
   const Survey& survey_;
-  FileSource source_;
+  std::unique_ptr<FileSource> source_;
   std::vector<uint64_t> first_rows_ = {0};  // Of each row group, and one past the last.
   std::vector<Field> fields_;
   std::vector<Place> places_;

@@ -1,15 +1,15 @@
 #include "parquet/input/file_source.h"
 
 #include <algorithm>
-#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
 
-#include "absl/numeric/int128.h"
 #include "base/status.h"
-#include "parquet/footer/arrow_schema.h"
-#include "parquet/footer/footer_keys.h"
-#include "parquet/input/open.h"
+#include "column/value.h"
 #include "parquet/leaf/leaf_type.h"
-#include "parquet/run/errors.h"
+#include "parquet/leaf/reshape.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -21,135 +21,43 @@ constexpr uint64_t kMinSplitRows = 1 << 16;
 constexpr uint64_t kMinSplitBytes = 8 << 20;
 constexpr size_t kMaxSplitsPerFile = 64;
 
-absl::Status CheckRowCounts(const pq::FileMetaData& footer) {
-  absl::int128 total = 0;
-  for (int index = 0; index < footer.num_row_groups(); ++index) {
-    const auto row_group = footer.RowGroup(index);
-    const int64_t rows = row_group->num_rows();
-    if (rows < 0) return Invalid("the footer is damaged: it gives a negative row count");
-    total += rows;
-    for (int i = 0; i < footer.num_columns(); ++i) {
-      const pq::ColumnDescriptor& leaf = *footer.schema()->Column(i);
-      const int64_t values = row_group->ColumnChunk(i)->num_values();
-      if (leaf.max_repetition_level() > 0 || values == rows) continue;
-      return Invalid("the footer is damaged: a row group has ", rows, " rows, but ", values,
-                     " of column ", LeafName(leaf));
-    }
-  }
-  if (total == footer.num_rows()) return absl::OkStatus();
-  return Invalid("the footer is damaged: it says ", footer.num_rows(),
-                 " rows, but its row groups hold ", static_cast<int64_t>(total));
+// Removes the row groups of the first file from `left`, and gives them.
+std::span<const RowGroupInfo> TakeFile(std::span<const RowGroupInfo>& left) {
+  const auto end = std::ranges::upper_bound(left, left.front().file, {}, &RowGroupInfo::file);
+  const std::span<const RowGroupInfo> taken(left.begin(), end);
+  left = left.subspan(taken.size());
+  return taken;
 }
 
-class Surveyor {
- public:
-  explicit Surveyor(const parquet::Input& input)
-      : input_(input), kind_of_file_(input.files().size()) {}
-
-  absl::Status Add(size_t file) {
-    LAKECURVE_ASSIGN_OR_RETURN(const auto reader, OpenParquet(input_, file));
-    return WithContext(input_.files()[file].path,
-                       Catching([&] { return AddFooter(file, *reader->metadata()); }));
+// Within the file, whatever a damaged footer says.
+ByteRange RangeOf(const pq::ColumnChunkMetaData& chunk, size_t file, uint64_t file_bytes) {
+  uint64_t offset = chunk.data_page_offset();
+  if (chunk.has_dictionary_page() && chunk.dictionary_page_offset() > 0) {
+    offset = std::min<uint64_t>(offset, chunk.dictionary_page_offset());
   }
+  offset = std::min(offset, file_bytes);
+  return {file, offset, std::min<uint64_t>(chunk.total_compressed_size(), file_bytes - offset)};
+}
 
-  Survey Finish() && {
-    std::vector<FileKind> kinds;
-    std::vector<size_t> numbers;
-    for (size_t file = 0; FileKind* kind : kind_of_file_) {
-      if (kind->first_file == file) {
-        kind->path = input_.files()[file].path;
-        kind->arrow_fields = StoredArrowFields(*kind);
-        kinds.push_back(*kind);
-      }
-      numbers.push_back(kind->first_file == file ? kinds.size() - 1 : numbers[kind->first_file]);
-      ++file;
-    }
-    std::ranges::sort(row_groups_, {},
-                      [](const RowGroupInfo& info) { return std::pair(info.file, info.index); });
-    Survey survey{TableSchema(kinds), std::move(kinds), std::move(row_groups_), std::move(numbers)};
-    for (const auto& [name, leaf] : leaves_) {
-      if (leaf.has_bloom_filter) survey.bloom_leaves.insert(name);
-      if (leaf.codec_bytes.empty()) continue;
-      survey.codecs[name] = std::ranges::max_element(leaf.codec_bytes, {}, [](const auto& entry) {
-                              return entry.second;
-                            })->first;
-    }
-    return survey;
+std::optional<std::string> ConstantOf(const parquet::InputFile& file, int field_id,
+                                      const pq::ColumnDescriptor& leaf) {
+  const auto found = file.constants.find(field_id);
+  if (found == file.constants.end() || found->second.size() == 0) return std::nullopt;
+  const Type type = found->second.type();
+  const Value value = ValueAt(found->second.view(), 0);
+  if (!value.valid) return std::nullopt;
+  // A UUID may come as its bytes.
+  if (type != ValueType(leaf) && !(type == Type::FixedBinary(16) && ValueWidth(leaf) == 16)) {
+    throw pq::ParquetException("the constant of column ", LeafName(leaf), " is ", type.ToString());
   }
-
- private:
-  struct Leaf {
-    std::map<pq::Compression::type, uint64_t> codec_bytes;
-    bool has_bloom_filter = false;
-  };
-
-  absl::Status AddFooter(size_t file, const pq::FileMetaData& footer) {
-    if (footer.is_encryption_algorithm_set()) return Invalid("encrypted files are not supported");
-    LAKECURVE_RETURN_IF_ERROR(CheckRowCounts(footer));
-    const std::lock_guard lock(mutex_);
-    AddKind(file, footer);
-    std::vector<Leaf*> leaves;
-    leaves.reserve(footer.num_columns());
-    for (int i = 0; i < footer.num_columns(); ++i) {
-      leaves.push_back(&leaves_[MatchingPath(*footer.schema()->Column(i))]);
-    }
-    for (int index = 0; index < footer.num_row_groups(); ++index) {
-      const auto row_group = footer.RowGroup(index);
-      RowGroupInfo info{static_cast<uint32_t>(file), index,
-                        static_cast<uint64_t>(row_group->num_rows())};
-      for (int i = 0; i < footer.num_columns(); ++i) {
-        const auto chunk = row_group->ColumnChunk(i);
-        if (!chunk->file_path().empty()) return Invalid("its columns are stored in other files");
-        leaves[i]->codec_bytes[chunk->compression()] += chunk->total_compressed_size();
-        leaves[i]->has_bloom_filter |= chunk->bloom_filter_offset().value_or(0) > 0;
-        if (i == 0) info.first_page_offset = chunk->data_page_offset();
-        info.compressed_bytes += chunk->total_compressed_size();
-        info.uncompressed_bytes += chunk->total_uncompressed_size();
-        info.page_bytes += std::min<uint64_t>(2 * chunk->total_uncompressed_size(), 3 << 20);
-      }
-      if (info.row_count > 0) row_groups_.push_back(info);
-    }
-    return absl::OkStatus();
-  }
-
-  void AddKind(size_t file, const pq::FileMetaData& footer) {
-    const auto known = std::ranges::find_if(
-        schemas_, [&](const auto& schema) { return schema->Equals(*footer.schema()); });
-    const size_t number = known - schemas_.begin();
-    if (known == schemas_.end()) {
-      schemas_.push_back(std::make_shared<pq::SchemaDescriptor>());
-      schemas_.back()->Init(footer.schema()->schema_root());
-    }
-    const FooterKeys keys = FooterKeysOf(footer.key_value_metadata().get());
-    FileKind& kind = kinds_.try_emplace({number, keys}, FileKind{file, "", schemas_[number], keys})
-                         .first->second;
-    kind.first_file = std::min(kind.first_file, file);
-    kind_of_file_[file] = &kind;
-  }
-
-  const parquet::Input& input_;
-  std::mutex mutex_;
-  std::vector<std::shared_ptr<pq::SchemaDescriptor>> schemas_;
-  std::map<std::pair<size_t, FooterKeys>, FileKind> kinds_;
-  std::vector<FileKind*> kind_of_file_;
-  std::vector<RowGroupInfo> row_groups_;
-  std::map<std::string, Leaf> leaves_;
-};
+  return PlainValue(leaf, type, value);
+}
 
 }  // namespace
 
-absl::StatusOr<Survey> SurveyFiles(const parquet::Input& input, Job& job) {
-  job.StartStage("reading footers", 0);
-  Surveyor surveyor(input);
-  LAKECURVE_RETURN_IF_ERROR(
-      job.ForEach(input.files().size(), kMaxOpenFiles,
-                  [&](size_t file, size_t /*lane*/) { return surveyor.Add(file); }));
-  return std::move(surveyor).Finish();
-}
-
-FileSource::FileSource(const parquet::Input& input, const Survey& survey,
+FileSource::FileSource(const InputReader& reader, const Survey& survey,
                        std::span<const RowGroupInfo> row_groups)
-    : input_(input), survey_(survey), row_groups_(row_groups) {
+    : reader_(reader), survey_(survey), row_groups_(row_groups) {
   std::map<uint32_t, size_t> groups_in_file;
   for (const RowGroupInfo& info : row_groups) ++groups_in_file[info.file];
   RowGroupInfo split;
@@ -175,39 +83,95 @@ std::span<const RowGroupInfo> FileSource::RowGroupsOf(size_t split) const {
 }
 
 absl::Status FileSource::Scan(size_t split, std::span<const int> leaves, BatchFiller& out) const {
+  LAKECURVE_ASSIGN_OR_RETURN(const InputReader::Plan plan, PlanFor(leaves));
   for (std::span<const RowGroupInfo> left = RowGroupsOf(split); !left.empty();) {
-    const size_t count =
-        std::ranges::upper_bound(left, left.front().file, {}, &RowGroupInfo::file) - left.begin();
-    LAKECURVE_RETURN_IF_ERROR(ScanFile(left.first(count), leaves, out));
-    left = left.subspan(count);
+    const std::span<const RowGroupInfo> row_groups = TakeFile(left);
+    LAKECURVE_ASSIGN_OR_RETURN(const File file, Open(row_groups, leaves, plan));
+    for (const RowGroupInfo& info : row_groups) {
+      const auto row_group = file.open.reader->RowGroup(info.index);
+      const auto open = [&](size_t i) {
+        return OpenLeaf(*row_group, info, leaves[i], file.columns[i]);
+      };
+      LAKECURVE_RETURN_IF_ERROR(
+          out.Read(info.row_count, open, reader_.input().files()[info.file].path));
+    }
   }
   return absl::OkStatus();
 }
 
-absl::Status FileSource::ScanFile(std::span<const RowGroupInfo> row_groups,
-                                  std::span<const int> leaves, BatchFiller& out) const {
-  const std::string& path = input_.files()[row_groups.front().file].path;
-  LAKECURVE_ASSIGN_OR_RETURN(const auto reader, OpenParquet(input_, row_groups.front().file));
-  const pq::FileMetaData& footer = *reader->metadata();
-  const absl::StatusOr<std::vector<int>> columns = survey_.schema.Locate(*footer.schema(), leaves);
-  LAKECURVE_RETURN_IF_ERROR(WithContext(path, columns.status()));
+absl::StatusOr<FileSource::File> FileSource::Open(std::span<const RowGroupInfo> row_groups,
+                                                  std::span<const int> leaves,
+                                                  const InputReader::Plan& plan) const {
+  const size_t file = row_groups.front().file;
+  const std::string& path = reader_.input().files()[file].path;
+  LAKECURVE_ASSIGN_OR_RETURN(OpenFile open, reader_.Open(file, plan));
+  const pq::FileMetaData& footer = *open.reader->metadata();
   for (const RowGroupInfo& info : row_groups) {
     if (info.index >= footer.num_row_groups() ||
-        static_cast<uint64_t>(footer.RowGroup(info.index)->num_rows()) != info.row_count) {
+        std::cmp_not_equal(footer.RowGroup(info.index)->num_rows(), info.stored_row_count)) {
       return absl::AbortedError(Cat(path, " changed while it was being read"));
     }
-    const auto row_group = reader->RowGroup(info.index);
-    const auto open = [&](size_t i) {
-      if ((*columns)[i] >= 0) return LeafReader::Of(*row_group, (*columns)[i]);
-      const auto found = survey_.labels.find({survey_.kind_of_file[info.file], leaves[i]});
-      if (found == survey_.labels.end() || !info.first_labelled_row) {
-        return LeafReader::OfNulls(survey_.schema.leaf(leaves[i]));
+  }
+  absl::StatusOr<std::vector<int>> columns = survey_.Locate(file, *footer.schema(), leaves);
+  LAKECURVE_RETURN_IF_ERROR(WithContext(path, columns.status()));
+  return File{std::move(open), *std::move(columns)};
+}
+
+absl::StatusOr<InputReader::Plan> FileSource::PlanFor(std::span<const int> leaves) const {
+  const std::lock_guard lock(mutex_);
+  InputReader::Plan& plan = plans_[{leaves.begin(), leaves.end()}];
+  if (plan == nullptr) {
+    LAKECURVE_ASSIGN_OR_RETURN(
+        plan, reader_.MakePlan([&](ReadPlan& empty) { return AddToPlan(leaves, empty); }));
+  }
+  return plan;
+}
+
+absl::Status FileSource::AddToPlan(std::span<const int> leaves, ReadPlan& plan) const {
+  std::vector<size_t> files;
+  for (auto left = row_groups_; !left.empty();) files.push_back(TakeFile(left).front().file);
+  const InputReader::Plan footers = reader_.PlanFooters(files);
+  for (auto left = row_groups_; !left.empty();) {
+    const std::span<const RowGroupInfo> row_groups = TakeFile(left);
+    LAKECURVE_ASSIGN_OR_RETURN(const File file, Open(row_groups, leaves, footers));
+    std::set<int> columns(file.columns.begin(), file.columns.end());
+    columns.erase(-1);
+    for (const RowGroupInfo& info : row_groups) {
+      const auto row_group = file.open.reader->metadata()->RowGroup(info.index);
+      std::vector<ByteRange> chunks;
+      chunks.reserve(columns.size());
+      for (const int column : columns) {
+        chunks.push_back(RangeOf(*row_group->ColumnChunk(column), info.file,
+                                 reader_.input().files()[info.file].size_bytes));
       }
-      return LeafReader::OfSequence(found->second.At(*info.first_labelled_row), found->second.step);
-    };
-    LAKECURVE_RETURN_IF_ERROR(out.Read(info.row_count, open, path));
+      plan.Add(std::move(chunks));
+    }
   }
   return absl::OkStatus();
+}
+
+std::unique_ptr<LeafReader> FileSource::OpenLeaf(pq::RowGroupReader& row_group,
+                                                 const RowGroupInfo& info, int leaf,
+                                                 int column) const {
+  const pq::ColumnDescriptor& wanted = survey_.schema.leaf(leaf);
+  const size_t kind = survey_.kind_of_file[info.file];
+  std::unique_ptr<LeafReader> stored = column < 0 ? nullptr : LeafReader::Of(row_group, column);
+  if (survey_.rules.empty()) {
+    if (stored != nullptr) return stored;
+    const auto found = survey_.labels.find({kind, leaf});
+    if (found == survey_.labels.end() || !info.first_labelled_row)
+      return LeafReader::OfNulls(wanted);
+    return LeafReader::OfSequence(found->second.At(*info.first_labelled_row), found->second.step);
+  }
+  // First, since what a deleted row holds need not fit the table.
+  if (stored != nullptr && info.row_count < info.stored_row_count) {
+    stored =
+        WithoutRows(std::move(stored), survey_.deleted[info.file].begin() + info.first_stored_row);
+  }
+  const ColumnRule& rule = *survey_.rules[kind][leaf];
+  return Reshaped(
+      std::move(stored), column < 0 ? nullptr : survey_.kinds[kind].schema->Column(column), wanted,
+      rule.reshape, ConstantOf(reader_.input().files()[info.file], rule.constant_id, wanted));
 }
 
 }  // namespace lakecurve::internal

@@ -7,82 +7,56 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
-#include <set>
+#include <mutex>
 #include <span>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "lakecurve/parquet/input.h"
-#include "parquet/footer/file_kind.h"
-#include "parquet/input/table_schema.h"
+#include "parquet/input/reader.h"
+#include "parquet/input/survey.h"
 #include "parquet/leaf/leaf_source.h"
-#include "parquet/run/job.h"
-#include "parquet/types.h"
 
 namespace lakecurve::internal {
-
-struct RowGroupInfo {
-  uint32_t file = 0;
-  int index = 0;  // In the file.
-  uint64_t row_count = 0;
-  uint64_t compressed_bytes = 0;
-  uint64_t uncompressed_bytes = 0;
-  uint64_t page_bytes = 0;  // About what a reader holds: a page and a dictionary for each column.
-  int64_t first_page_offset = 0;
-  // The number of its first row, if that has the labels of its file's kind.
-  std::optional<uint64_t> first_labelled_row;
-};
-
-// The values of a leaf that a file does not store: row i has start + i * step.
-struct Labels {
-  int64_t At(uint64_t row) const { return static_cast<int64_t>(start + row * step); }
-
-  int64_t start = 0;
-  int64_t step = 0;
-};
-
-// What is kept of the footers; all of each would not fit in memory for a large table.
-struct Survey {
-  TableSchema schema;
-  std::vector<FileKind> kinds;           // In order of their first files.
-  std::vector<RowGroupInfo> row_groups;  // Those with rows, in input order.
-  std::vector<size_t> kind_of_file;
-  // By MatchingPath: each leaf's codec of the most bytes, and the leaves that have a Bloom filter.
-  std::map<std::string, ::parquet::Compression::type> codecs;
-  std::set<std::string> bloom_leaves;
-  std::map<std::pair<size_t, int>, Labels> labels;  // By kind and leaf.
-};
-
-// Reads every footer.
-absl::StatusOr<Survey> SurveyFiles(const parquet::Input& input, Job& job);
 
 // Borrows all that it is given. A scan keeps one file open.
 class FileSource final : public LeafSource {
  public:
-  FileSource(const parquet::Input& input, const Survey& survey,
+  FileSource(const InputReader& reader, const Survey& survey,
              std::span<const RowGroupInfo> row_groups);
 
   size_t split_count() const override { return split_ends_.size(); }
   uint64_t row_count() const override { return row_count_; }
-  uint64_t scan_bytes() const override { return scan_bytes_; }
+  uint64_t scan_bytes() const override { return scan_bytes_ + reader_.open_file_bytes(); }
   absl::Status Scan(size_t split, std::span<const int> leaves, BatchFiller& out) const override;
 
   // A split is a run of row groups.
   std::span<const RowGroupInfo> RowGroupsOf(size_t split) const;
 
  private:
-  absl::Status ScanFile(std::span<const RowGroupInfo> row_groups, std::span<const int> leaves,
-                        BatchFiller& out) const;
+  // An open file, and its leaf for each of those that are read, or -1.
+  struct File {
+    OpenFile open;
+    std::vector<int> columns;
+  };
 
-  const parquet::Input& input_;
+  // REQUIRES: the row groups are of one file.
+  absl::StatusOr<File> Open(std::span<const RowGroupInfo> row_groups, std::span<const int> leaves,
+                            const InputReader::Plan& plan) const;
+  // One for all splits, so that it reaches past the end of each.
+  absl::StatusOr<InputReader::Plan> PlanFor(std::span<const int> leaves) const;
+  absl::Status AddToPlan(std::span<const int> leaves, ReadPlan& plan) const;
+  std::unique_ptr<LeafReader> OpenLeaf(::parquet::RowGroupReader& row_group,
+                                       const RowGroupInfo& info, int leaf, int column) const;
+
+  const InputReader& reader_;
   const Survey& survey_;
   std::span<const RowGroupInfo> row_groups_;
   std::vector<size_t> split_ends_;
   uint64_t row_count_ = 0;
   uint64_t scan_bytes_ = 0;
+
+  mutable std::mutex mutex_;  // Guards the rest.
+  mutable std::map<std::vector<int>, InputReader::Plan> plans_;
 };
 
 }  // namespace lakecurve::internal

@@ -6,17 +6,15 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/match.h"
-#include "arrow/buffer.h"
-#include "arrow/filesystem/filesystem.h"
-#include "arrow/io/interfaces.h"
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
 #include "parquet/bloom_filter.h"
 #include "parquet/bloom_filter_reader.h"
 #include "parquet/footer/chunk_statistics.h"
+#include "parquet/footer/footer_keys.h"
 #include "parquet/footer/spark_metadata.h"
+#include "parquet/input/survey.h"
 #include "parquet/leaf/leaf_type.h"
 #include "parquet/run/errors.h"
 
@@ -24,6 +22,10 @@ namespace lakecurve::internal {
 namespace {
 
 namespace pq = ::parquet;
+
+// In place of a leaf's position in a file.
+constexpr int kAbsent = -1;   // It is null throughout.
+constexpr int kUnknown = -2;  // The footer does not speak of its values as the table has them.
 
 bool IsStoredAsBytes(const pq::ColumnDescriptor& leaf) {
   return leaf.physical_type() == pq::Type::BYTE_ARRAY ||
@@ -68,7 +70,8 @@ int64_t TrustedNullCount(const ChunkStatistics& chunk, int64_t row_count,
 absl::Status AddLeaf(const FooterStatistics& stored, const Field& field, int index,
                      Footer& footer) {
   const std::span<const int64_t> row_counts = footer.row_groups.row_counts();
-  if (index < 0) return footer.row_groups.AddColumn(field, {.null_counts = row_counts});
+  if (index == kUnknown) return footer.row_groups.AddColumn(field, {});
+  if (index == kAbsent) return footer.row_groups.AddColumn(field, {.null_counts = row_counts});
 
   const pq::ColumnDescriptor& leaf = *footer.metadata->schema()->Column(index);
   const pq::ApplicationVersion& writer = footer.metadata->writer_version();
@@ -93,39 +96,13 @@ absl::Status AddLeaf(const FooterStatistics& stored, const Field& field, int ind
   return footer.row_groups.AddColumn(field, {min.view(), max.view(), null_counts, nan_counts});
 }
 
-// A file ends with its footer, the footer's length and four magic bytes.
-absl::StatusOr<std::shared_ptr<arrow::Buffer>> ReadFooterBytes(
-    arrow::io::RandomAccessFile& stream) {
-  constexpr int64_t kTailBytes = 8;
-  LAKECURVE_ASSIGN_OR_RETURN(const int64_t size, FromArrow(stream.GetSize()));
-  LAKECURVE_ASSIGN_OR_RETURN(const auto tail,
-                             FromArrow(stream.ReadAt(size - kTailBytes, kTailBytes)));
-  uint32_t length = 0;
-  if (tail->size() == kTailBytes) std::memcpy(&length, tail->data(), sizeof(length));
-  return FromArrow(stream.ReadAt(size - kTailBytes - length, length));
-}
-
 // The plain encodings that `value` may have been hashed by. None if there is no telling.
 std::vector<std::string> PlainEncodings(const pq::ColumnDescriptor& leaf, Type type,
                                         const Value& value) {
-  const bool is_decimal = type.id() == Type::kDecimal;
-  if (!HasOrdinals(type) && !is_decimal) return {value.bytes};
-  const size_t width = ValueWidth(leaf);
-  if (width == kVariableWidth || leaf.physical_type() == pq::Type::INT96) return {};
-
-  std::string plain(sizeof(uint64_t), '\0');
-  if (HasOrdinals(type)) {
-    const uint64_t bits = HasSignedOrdinals(type) ? OrdinalToSigned(value.ordinal)
-                                                  : OrdinalToBits(type, value.ordinal);
-    std::memcpy(plain.data(), &bits, sizeof(bits));
-  } else {
-    plain.assign(value.bytes.rbegin(), value.bytes.rend());
-    plain.back() ^= '\x80';
-  }
-  plain.resize(width, (plain.back() & 0x80) != 0 ? '\xff' : '\0');
-  if (is_decimal && IsStoredAsBytes(leaf)) std::ranges::reverse(plain);
-  if (!type.is_float() || value.ordinal != DoubleOrdinal(0)) return {plain};
-  return {plain, plain.substr(1) + '\x80'};  // Both zeros.
+  const std::optional<std::string> plain = PlainValue(leaf, type, value);
+  if (!plain) return {};
+  if (!type.is_float() || value.ordinal != DoubleOrdinal(0)) return {*plain};
+  return {*plain, plain->substr(1) + '\x80'};  // Both zeros.
 }
 
 // Whether Spark takes the leaf for instants, though Arrow and DuckDB see no zone in it.
@@ -158,36 +135,35 @@ bool Footer::MayHold(size_t row_group, const Field& field, const ColumnView& val
   });
 }
 
-absl::StatusOr<FooterTable> FooterTable::Open(const parquet::Input& input, Job& job) {
-  LAKECURVE_ASSIGN_OR_RETURN(Survey survey, SurveyFiles(input, job));
-  return FooterTable(input, std::move(survey));
+absl::StatusOr<FooterTable> FooterTable::Open(const InputReader& reader, Job& job) {
+  LAKECURVE_ASSIGN_OR_RETURN(const TableSchema* schema, SchemaOf(reader, job));
+  FooterTable table(reader, *schema);
+  if (reader.input().is_table()) return table;
+  LAKECURVE_ASSIGN_OR_RETURN(const Survey* survey, SurveyOf(reader, job));
+  for (const FileKind& kind : survey->kinds) {
+    for (const auto& path : CollatedColumns(kind)) table.collated_.insert(JoinColumnName(path));
+  }
+  return table;
 }
 
-FooterTable::FooterTable(const parquet::Input& input, Survey survey)
-    : input_(&input),
-      schema_(std::move(survey.schema)),
-      other_readings_(input.other_readings().begin(), input.other_readings().end()) {
-  const std::span<const Field> partitions = input.partition_fields();
+FooterTable::FooterTable(const InputReader& reader, const TableSchema& schema)
+    : reader_(reader),
+      input_(reader.input()),
+      schema_(schema),
+      columns_(input_, schema),
+      other_readings_(input_.other_readings().begin(), input_.other_readings().end()) {
   for (const auto& [leaf, field] : schema_.fields()) {
-    const auto is_same = [&name = field.name](const Field& each) {
-      return absl::EqualsIgnoreCase(each.name, name);
-    };
-    if (std::ranges::any_of(partitions, is_same)) continue;
-    fields_.push_back(field);
+    if (columns_.IsHidden({leaf, field})) continue;
     leaves_.push_back({leaf, field});
     if (!MayHoldInstants(schema_.leaf(leaf), field.type)) continue;
     leaves_.push_back({leaf, {field.name + ":instant", Type::Timestamp(field.type.unit(), true)}});
     other_readings_.push_back({field.name, leaves_.back().field});
   }
-  for (size_t i = 0; i < partitions.size(); ++i) {
-    fields_.push_back(partitions[i]);
-    partition_values_[partitions[i].name] = input.partition_values()[i].view();
+  for (size_t i = 0; const Field& field : input_.partition_fields()) {
+    partition_values_[field.name] = input_.partition_values()[i++].view();
   }
-  for (size_t i = 0; i < input.other_readings().size(); ++i) {
-    partition_values_[input.other_readings()[i].field.name] = input.other_values()[i].view();
-  }
-  for (const FileKind& kind : survey.kinds) {
-    for (const auto& path : CollatedColumns(kind)) collated_.insert(JoinColumnName(path));
+  for (size_t i = 0; const OtherReading& reading : input_.other_readings()) {
+    partition_values_[reading.field.name] = input_.other_values()[i++].view();
   }
 }
 
@@ -195,7 +171,7 @@ absl::StatusOr<Filter> FooterTable::Bind(const Predicate& predicate, BindOptions
   options.other_columns = OtherColumns();
   options.other_readings = other_readings_;
   std::vector<Field> fields;
-  for (const Field& field : fields_) {
+  for (const Field& field : columns_.fields()) {
     collated_.contains(field.name) ? options.other_columns.push_back(field.name)
                                    : fields.push_back(field);
   }
@@ -220,10 +196,8 @@ std::vector<std::string> FooterTable::OtherColumns() const {
 }
 
 absl::StatusOr<Field> FooterTable::Find(const std::string& name) const {
-  const absl::StatusOr<size_t> found = FindColumn(fields_, name);
-  if (found.ok()) return fields_[*found];
-  const absl::Status unusable = schema_.Find(name).status();
-  return unusable.ok() || absl::IsNotFound(unusable) ? found.status() : unusable;
+  LAKECURVE_ASSIGN_OR_RETURN(InputColumn column, columns_.Find(name));
+  return std::move(column.field);
 }
 
 absl::Status FooterTable::Check(const Field& field) const {
@@ -237,35 +211,69 @@ bool FooterTable::CanHaveBounds(const Field& field) const {
 }
 
 absl::StatusOr<Statistics> FooterTable::Partitions() const {
-  Statistics partitions(std::vector(input_->partition_directories().size(), kUnknownCount));
+  Statistics partitions(std::vector(input_.partition_directories().size(), kUnknownCount));
   for (const auto& [name, values] : partition_values_) {
     LAKECURVE_RETURN_IF_ERROR(partitions.AddConstantColumn(name, values));
   }
   return partitions;
 }
 
+absl::StatusOr<Statistics> FooterTable::FromLog(std::span<const Field> fields) const {
+  std::vector<int64_t> row_counts;
+  std::vector<uint32_t> partitions;
+  for (const parquet::InputFile& file : input_.files()) {
+    row_counts.push_back(file.row_count ? static_cast<int64_t>(*file.row_count) : kUnknownCount);
+    partitions.push_back(file.partition);
+  }
+  Statistics files(std::move(row_counts));
+  const auto& add = reader_.state().table->add_statistics;
+  for (const Field& field : fields) {
+    LAKECURVE_RETURN_IF_ERROR(
+        LeafOf(field) == nullptr
+            ? files.AddConstantColumn(field.name,
+                                      partition_values_.at(field.name).Select(partitions))
+        : add ? add(field, files)
+              : files.AddColumn(field, {}));
+  }
+  return files;
+}
+
 absl::Status FooterTable::ForEachFooter(
-    std::span<const Field> fields, Job& job,
+    std::span<const size_t> files, std::span<const Field> fields, Job& job,
     absl::FunctionRef<absl::Status(size_t, Footer&)> visit) const {
   for (const Field& field : fields) LAKECURVE_RETURN_IF_ERROR(Check(field));
   job.StartStage("reading statistics", 0);
-  return job.ForEach(input_->files().size(), kMaxOpenFiles, [&](size_t file, size_t /*lane*/) {
-    absl::StatusOr<Footer> footer = Catching([&] { return Read(file, fields); });
-    LAKECURVE_RETURN_IF_ERROR(WithContext(input_->files()[file].path, footer.status()));
-    LAKECURVE_RETURN_IF_ERROR(visit(file, *footer));
+  return reader_.ForEachFile(files, job, [&](size_t file, const OpenFile& open) {
+    LAKECURVE_ASSIGN_OR_RETURN(Footer footer, Read(file, open, fields));
+    LAKECURVE_RETURN_IF_ERROR(visit(file, footer));
     return job.Advance(0);
   });
 }
 
-absl::StatusOr<Footer> FooterTable::Read(size_t file, std::span<const Field> fields) const {
-  const parquet::InputFile& entry = input_->files()[file];
-  Footer footer;
-  LAKECURVE_ASSIGN_OR_RETURN(footer.stream,
-                             FromArrow(input_->filesystem()->OpenInputFile(entry.path)));
-  LAKECURVE_ASSIGN_OR_RETURN(const auto bytes, ReadFooterBytes(*footer.stream));
-  footer.metadata = pq::FileMetaData::Make(bytes->data(), bytes->size());
-  LAKECURVE_ASSIGN_OR_RETURN(const FooterStatistics stored,
-                             ParseFooterStatistics(std::string_view(*bytes)));
+absl::StatusOr<std::vector<int>> FooterTable::Locate(size_t file, const pq::FileMetaData& footer,
+                                                     std::span<const int> leaves) const {
+  if (!input_.is_table()) return schema_.Locate(*footer.schema(), leaves);
+  const FileKind kind{.schema = std::make_shared<pq::SchemaDescriptor>(*footer.schema()),
+                      .keys = FooterKeysOf(footer.key_value_metadata().get())};
+  LAKECURVE_ASSIGN_OR_RETURN(const ColumnRules rules, RulesFor(*reader_.state().table, kind));
+  std::vector<int> located;
+  for (const int leaf : leaves) {
+    const absl::StatusOr<ColumnRule>& rule = rules[leaf];
+    located.push_back(kUnknown);
+    if (rule.ok() && !rule->is_stored) {
+      if (!input_.files()[file].constants.contains(rule->constant_id)) located.back() = kAbsent;
+    } else if (rule.ok() &&
+               LeafType(*kind.schema->Column(rule->source)) == LeafType(schema_.leaf(leaf))) {
+      located.back() = rule->source;
+    }
+  }
+  return located;
+}
+
+absl::StatusOr<Footer> FooterTable::Read(size_t file, const OpenFile& open,
+                                         std::span<const Field> fields) const {
+  Footer footer{.stream = open.stream, .metadata = open.reader->metadata()};
+  LAKECURVE_ASSIGN_OR_RETURN(const FooterStatistics stored, ParseFooterStatistics(*open.footer));
 
   std::vector<int64_t> row_counts;
   for (int i = 0; i < footer.metadata->num_row_groups(); ++i) {
@@ -281,11 +289,11 @@ absl::StatusOr<Footer> FooterTable::Read(size_t file, std::span<const Field> fie
     if (const LeafField* leaf = LeafOf(field)) wanted.push_back(leaf->leaf);
   }
   LAKECURVE_ASSIGN_OR_RETURN(const std::vector<int> located,
-                             schema_.Locate(*footer.metadata->schema(), wanted));
-  const std::vector<uint32_t> partition(count, entry.partition);
+                             Locate(file, *footer.metadata, wanted));
+  const std::vector<uint32_t> partition(count, input_.files()[file].partition);
   for (auto next = located.begin(); const Field& field : fields) {
     const bool is_leaf = LeafOf(field) != nullptr;
-    footer.leaves.push_back(is_leaf ? *next++ : -1);
+    footer.leaves.push_back(is_leaf ? *next++ : kAbsent);
     LAKECURVE_RETURN_IF_ERROR(
         is_leaf ? AddLeaf(stored, field, footer.leaves.back(), footer)
                 : footer.row_groups.AddConstantColumn(

@@ -18,7 +18,8 @@
 #include "lakecurve/parquet/input.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/statistics.h"
-#include "parquet/input/file_source.h"
+#include "parquet/input/columns.h"
+#include "parquet/input/reader.h"
 #include "parquet/input/table_schema.h"
 #include "parquet/metadata.h"
 #include "parquet/run/job.h"
@@ -36,17 +37,15 @@ struct Footer {
 
   std::shared_ptr<arrow::io::RandomAccessFile> stream;
   std::shared_ptr<::parquet::FileMetaData> metadata;
-  std::vector<int> leaves;  // In the file, for each of row_groups.fields(); -1 for none.
+  std::vector<int> leaves;  // In the file, for each of row_groups.fields(); negative for none.
 };
 
-// The columns of some input, and their statistics. Borrows the input.
+// The columns of some input, and their statistics. Borrows the reader.
 class FooterTable {
  public:
-  static absl::StatusOr<FooterTable> Open(const parquet::Input& input, Job& job);
+  static absl::StatusOr<FooterTable> Open(const InputReader& reader, Job& job);
 
-  // The leaves that can be read as values, and the partition columns. Where the files store a
-  // partition column too, the partition stands for both, as it does in every engine.
-  std::span<const Field> fields() const { return fields_; }
+  std::span<const Field> fields() const { return columns_.fields(); }
 
   // Binds to every reading of the columns. Sets the columns and readings of `options` itself.
   absl::StatusOr<Filter> Bind(const Predicate& predicate, BindOptions options) const;
@@ -63,25 +62,33 @@ class FooterTable {
   // A container for each partition, with every reading of the partition columns.
   absl::StatusOr<Statistics> Partitions() const;
 
-  // Reads what each footer says of `fields`, and calls `visit` on the job's threads.
-  absl::Status ForEachFooter(std::span<const Field> fields, Job& job,
+  // What a table's log says of `fields`, with a container for each file. REQUIRES: a table.
+  absl::StatusOr<Statistics> FromLog(std::span<const Field> fields) const;
+
+  // Reads what the footers of `files` say of `fields`, and calls `visit` on the job's threads.
+  absl::Status ForEachFooter(std::span<const size_t> files, std::span<const Field> fields, Job& job,
                              absl::FunctionRef<absl::Status(size_t file, Footer&)> visit) const;
 
  private:
-  FooterTable(const parquet::Input& input, Survey survey);
+  FooterTable(const InputReader& reader, const TableSchema& schema);
 
   // The names of the leaves that are no fields, and of the lists and maps around them.
   std::vector<std::string> OtherColumns() const;
-  absl::StatusOr<Footer> Read(size_t file, std::span<const Field> fields) const;
+  absl::StatusOr<Footer> Read(size_t file, const OpenFile& open,
+                              std::span<const Field> fields) const;
+  // For each of the schema's leaves, the file's that holds it as it is, or kAbsent or kUnknown.
+  absl::StatusOr<std::vector<int>> Locate(size_t file, const ::parquet::FileMetaData& footer,
+                                          std::span<const int> leaves) const;
   // Null for a partition column.
   const LeafField* LeafOf(const Field& field) const;
 
-  const parquet::Input* input_;
-  TableSchema schema_;
-  std::vector<Field> fields_;
+  const InputReader& reader_;
+  const parquet::Input& input_;
+  const TableSchema& schema_;
+  InputColumns columns_;
   std::vector<OtherReading> other_readings_;
   std::set<std::string> collated_;
-  // Of fields_ and other_readings_. Each is in one of these.
+  // Of fields() and other_readings_. Each is in one of these.
   std::vector<LeafField> leaves_;
   std::map<std::string, ColumnView> partition_values_;
 };

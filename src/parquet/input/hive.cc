@@ -122,11 +122,6 @@ std::optional<Column> DuckDbReading(std::span<const PartitionText> texts) {
 
 }  // namespace
 
-bool IsPartitionDirectory(std::string_view name) {
-  const size_t equals = name.find('=');
-  return equals != 0 && equals != std::string_view::npos;
-}
-
 HivePartition HivePartition::Parse(std::string_view directories) {
   HivePartition partition;
   for (const absl::string_view name : absl::StrSplit(ToAbsl(directories), '/', absl::SkipEmpty())) {

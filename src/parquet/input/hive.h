@@ -15,8 +15,6 @@ namespace lakecurve::internal {
 
 using PartitionText = std::optional<std::string>;  // Null for __HIVE_DEFAULT_PARTITION__.
 
-bool IsPartitionDirectory(std::string_view name);
-
 struct HivePartition {
   // From a path of such directories, outermost first. It may be empty.
   static HivePartition Parse(std::string_view directories);

@@ -1,129 +1,32 @@
 #include "lakecurve/parquet/input.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <string_view>
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "arrow/filesystem/filesystem.h"
+#include "arrow/util/compression.h"
 #include "base/status.h"
+#include "parquet/input/columns.h"
 #include "parquet/input/hive.h"
-#include "parquet/run/errors.h"
-#include "parquet/store/paths.h"
-#include "parquet/store/table_formats.h"
-
-namespace lakecurve::internal {
-namespace {
-
-using arrow::fs::FileInfo;
-using arrow::fs::FileSystem;
-
-constexpr int kMaxDirectoryDepth = 100;
-
-// As in Spark, the directories of a partition column such as _day are not.
-bool IsHidden(const FileInfo& entry) {
-  const std::string name = entry.base_name();
-  return name.starts_with('.') ||
-         (name.starts_with('_') && !(entry.IsDirectory() && IsPartitionDirectory(name)));
-}
-
-struct FoundFile {
-  FileInfo info;
-  std::vector<std::string> partition;  // Its `name=value` directories, outermost first.
-};
-
-class Finder {
- public:
-  explicit Finder(FileSystem& filesystem) : filesystem_(filesystem), tables_(filesystem) {}
-
-  absl::Status Add(const FileInfo& entry, std::vector<std::string> partition, int depth = 0) {
-    const std::string canonical = CanonicalPath(filesystem_, entry.path());
-    if (!seen_.insert(canonical).second) return absl::OkStatus();
-    LAKECURVE_RETURN_IF_ERROR(
-        tables_.Check(entry.IsDirectory() ? canonical : ParentPath(canonical)));
-    if (!entry.IsDirectory()) {
-      if (!entry.IsFile()) return Invalid(entry.path(), " is not a regular file");
-      files_.push_back({entry, std::move(partition)});
-      return absl::OkStatus();
-    }
-    if (depth > kMaxDirectoryDepth) {
-      return Invalid(entry.path(), " lies more than ", kMaxDirectoryDepth, " directories deep");
-    }
-    LAKECURVE_ASSIGN_OR_RETURN(const auto children, List(filesystem_, entry.path()));
-    for (const FileInfo& child : children) {
-      const std::string name = child.base_name();
-      if (IsHidden(child)) continue;
-      std::vector<std::string> inner = partition;
-      if (child.IsDirectory() && IsPartitionDirectory(name)) inner.push_back(name);
-      LAKECURVE_RETURN_IF_ERROR(Add(child, std::move(inner), depth + 1));
-    }
-    return absl::OkStatus();
-  }
-
-  const std::vector<FoundFile>& files() const { return files_; }
-
- private:
-  FileSystem& filesystem_;
-  TableGuard tables_;
-  std::set<std::string> seen_;
-  std::vector<FoundFile> files_;
-};
-
-// A shell expands table/*/ to paths that hold the partitions, so those that tell the roots apart
-// count as partitions too.
-std::vector<std::string> PartitionOfRoot(std::string_view directory, std::string_view common) {
-  std::vector<std::string> partition;
-  for (; directory.size() > common.size(); directory = ParentPath(directory)) {
-    const std::string_view name = BaseName(directory);
-    if (IsPartitionDirectory(name)) partition.emplace(partition.begin(), name);
-  }
-  return partition;
-}
-
-absl::StatusOr<std::vector<FoundFile>> FindFiles(FileSystem& filesystem,
-                                                 std::span<const std::string> paths) {
-  std::vector<FileInfo> roots;
-  std::vector<std::string> directories;
-  for (const std::string& path : paths) {
-    if (path.empty()) return Invalid("an input path is empty");
-    LAKECURVE_RETURN_IF_ERROR(CheckNotUri(path));
-    LAKECURVE_ASSIGN_OR_RETURN(const FileInfo root, FromArrow(filesystem.GetFileInfo(path)));
-    if (root.type() == arrow::fs::FileType::NotFound) {
-      return absl::NotFoundError(Cat(path, ": no such file or directory"));
-    }
-    roots.push_back(root);
-    directories.push_back(CanonicalPath(
-        filesystem,
-        root.IsDirectory() ? path : JoinPath(ParentPath(path), IsLocal(filesystem) ? "." : "")));
-  }
-  std::string_view common = directories.front();
-  for (const std::string& directory : directories) {
-    while (!common.empty() && !PathHolds(common, directory)) common = ParentPath(common);
-  }
-  Finder finder(filesystem);
-  for (size_t i = 0; i < roots.size(); ++i) {
-    LAKECURVE_RETURN_IF_ERROR(finder.Add(roots[i], PartitionOfRoot(directories[i], common)));
-  }
-  if (finder.files().empty()) {
-    return absl::NotFoundError(
-        Cat("no Parquet files in ", paths.front(), " (names that start with _ or . are skipped)"));
-  }
-  return finder.files();
-}
-
-}  // namespace
-}  // namespace lakecurve::internal
+#include "parquet/input/input_traits.h"
+#include "parquet/input/reader.h"
+#include "parquet/input/shredder.h"
+#include "parquet/input/survey.h"
+#include "parquet/leaf/leaf_type.h"
+#include "parquet/store/listing.h"
+#include "parquet/store/local_store.h"
+#include "parquet/store/locate.h"
 
 namespace lakecurve::parquet {
 
-absl::StatusOr<Input> Input::Find(std::span<const std::string> paths, const InputOptions& options) {
+absl::StatusOr<Input> Input::Find(std::span<const std::string> paths,
+                                  std::shared_ptr<Store> store) {
   if (paths.empty()) return internal::Invalid("no input was given");
   Input input;
-  input.filesystem_ = internal::OrLocal(options.filesystem);
-  input.roots_.assign(paths.begin(), paths.end());
-  LAKECURVE_ASSIGN_OR_RETURN(const auto found, internal::FindFiles(*input.filesystem_, paths));
+  LAKECURVE_ASSIGN_OR_RETURN(internal::Located located, internal::Locate(paths, std::move(store)));
+  input.store_ = std::move(located.store);
+  input.roots_ = std::move(located.paths);
+  LAKECURVE_ASSIGN_OR_RETURN(const auto found, internal::FindFiles(*input.store_, input.roots_));
 
   const auto parse = [](const internal::FoundFile& file) {
     return internal::HivePartition::Parse(absl::StrJoin(file.partition, "/"));
@@ -134,18 +37,17 @@ absl::StatusOr<Input> Input::Find(std::span<const std::string> paths, const Inpu
   for (const internal::FoundFile& file : found) {
     const internal::HivePartition partition = parse(file);
     if (partition.names != names) {
-      return internal::Invalid(file.info.path(), " is partitioned by (",
+      return internal::Invalid(file.file.path, " is partitioned by (",
                                absl::StrJoin(partition.names, ", "), ") but ",
-                               found.front().info.path(), " by (", absl::StrJoin(names, ", "), ")");
+                               found.front().file.path, " by (", absl::StrJoin(names, ", "), ")");
     }
     const auto [number, is_new] = numbers.emplace(partition, numbers.size());
     if (is_new) {
       for (size_t i = 0; i < names.size(); ++i) texts[i].push_back(partition.values[i]);
       input.partition_directories_.push_back(absl::StrJoin(file.partition, "/"));
     }
-    input.files_.push_back({.path = file.info.path(),
-                            .size_bytes = static_cast<uint64_t>(file.info.size()),
-                            .partition = number->second});
+    input.files_.push_back(
+        {.path = file.file.path, .size_bytes = file.file.size_bytes, .partition = number->second});
   }
   std::vector<Column> other_values;
   for (size_t i = 0; i < names.size(); ++i) {
@@ -161,12 +63,13 @@ absl::StatusOr<Input> Input::Find(std::span<const std::string> paths, const Inpu
     }
   }
   std::ranges::move(other_values, std::back_inserter(input.partition_values_));
+  input.state_ = std::make_shared<internal::InputState>(input);
   return input;
 }
 
 absl::StatusOr<Input> Input::Where(const PartitionFilter& filter) const {
   if (filter.sql.empty()) return *this;
-  if (partition_fields_.empty()) {
+  if (is_table() || partition_fields_.empty()) {
     return internal::Invalid(
         "a filter picks partitions, but the input has no Hive partition columns");
   }
@@ -197,7 +100,66 @@ absl::StatusOr<Input> Input::Where(const PartitionFilter& filter) const {
   for (InputFile& file : chosen.files_) {
     file.partition = std::ranges::lower_bound(partitions, file.partition) - partitions.begin();
   }
+  chosen.state_ = std::make_shared<internal::InputState>(chosen);
   return chosen;
+}
+
+absl::StatusOr<Input> Input::Of(TableDescription table) {
+  if (table.schema == nullptr) return internal::Invalid(table.name, " has no schema");
+  const size_t partition_count =
+      table.partition_values.empty() ? 1 : table.partition_values[0].size();
+  if (!std::ranges::equal(table.partition_fields, table.partition_values,
+                          [&](const Field& field, const Column& values) {
+                            return values.type() == field.type && values.size() == partition_count;
+                          }) ||
+      std::ranges::any_of(
+          table.files, [&](const InputFile& file) { return file.partition >= partition_count; })) {
+    return internal::Invalid("the partitions of ", table.name, " do not fit its fields or files");
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(const internal::FileKind kind, internal::KindOf(*table.schema));
+  Input input;
+  input.store_ = table.store != nullptr ? std::move(table.store) : internal::LocalStore();
+  input.roots_ = {std::move(table.name)};
+  input.files_ = std::move(table.files);
+  input.partition_fields_ = std::move(table.partition_fields);
+  input.partition_values_ = std::move(table.partition_values);
+  input.partition_directories_.resize(partition_count);
+  input.state_ = std::make_shared<internal::InputState>(input);
+  input.state_->table = {internal::TableSchema({&kind, 1}), std::move(table.stored_names),
+                         std::move(table.add_statistics)};
+  return input;
+}
+
+bool Input::is_table() const { return state_->table.has_value(); }
+
+absl::StatusOr<std::vector<Field>> Input::Fields(const Resources& resources) const {
+  std::vector<Field> fields;
+  LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(resources, [&](internal::Job& job) {
+    const internal::InputReader reader(*this, resources.memory_bytes, internal::Need::kParts);
+    LAKECURVE_ASSIGN_OR_RETURN(const internal::TableSchema* schema, SchemaOf(reader, job));
+    fields = internal::InputColumns(*this, *schema).fields();
+    return absl::OkStatus();
+  }));
+  return fields;
+}
+
+absl::StatusOr<FileSettings> Input::Settings(const Resources& resources) const {
+  FileSettings settings;
+  LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(resources, [&](internal::Job& job) {
+    // A rewrite is likely to follow.
+    const internal::InputReader reader(*this, resources.memory_bytes, internal::Need::kAll);
+    LAKECURVE_ASSIGN_OR_RETURN(const internal::Survey* survey, SurveyOf(reader, job));
+    LAKECURVE_ASSIGN_OR_RETURN(settings.page_checksums, HasPageChecksums(reader, *survey, job));
+    if (survey->codec) settings.codec = arrow::util::Codec::GetCodecAsString(*survey->codec);
+    for (const auto& [leaf, field] : survey->schema.fields()) {
+      if (field.type != Type::kBool &&
+          survey->bloom_leaves.contains(internal::MatchingPath(survey->schema.leaf(leaf)))) {
+        settings.bloom_columns.push_back(field.name);
+      }
+    }
+    return absl::OkStatus();
+  }));
+  return settings;
 }
 
 }  // namespace lakecurve::parquet

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <numeric>
 
 #include "arrow/array/array_binary.h"
 #include "arrow/array/data.h"
 #include "arrow/compute/cast.h"
 #include "arrow/extension_type.h"
-#include "arrow/filesystem/filesystem.h"
 #include "arrow/record_batch.h"
 #include "base/bytes.h"
 #include "base/status.h"
@@ -20,7 +18,7 @@
 #include "parquet/footer/chunk_statistics.h"
 #include "parquet/footer/chunk_values.h"
 #include "parquet/footer/footer_keys.h"
-#include "parquet/input/open.h"
+#include "parquet/input/range_labels.h"
 #include "parquet/input/shredder.h"
 #include "parquet/leaf/leaf_type.h"
 #include "parquet/run/errors.h"
@@ -119,17 +117,21 @@ absl::Status AddFile(pq::ParquetFileReader& file, const TableSchema& schema,
   return absl::OkStatus();
 }
 
-// Opens a file for `read`, which may throw.
-template <typename Read>
-auto ReadFile(const parquet::Input& input, size_t file, Job& job, Read read) {
-  return Catching([&]() -> decltype(read(std::declval<pq::ParquetFileReader&>())) {
+// Opens the files in turn, until `visit`, which may throw, says that it has seen enough.
+absl::StatusOr<bool> AnyFile(
+    const InputReader& reader, std::span<const size_t> files, Job& job,
+    absl::FunctionRef<absl::StatusOr<bool>(size_t, pq::ParquetFileReader&)> visit) {
+  for (const size_t file : files) {
     LAKECURVE_RETURN_IF_ERROR(job.Advance(0));
-    LAKECURVE_ASSIGN_OR_RETURN(const auto reader, OpenParquet(input, file));
-    return read(*reader);
-  });
+    LAKECURVE_ASSIGN_OR_RETURN(const OpenFile open, reader.Open(file));
+    const absl::StatusOr<bool> found = Catching([&] { return visit(file, *open.reader); });
+    LAKECURVE_RETURN_IF_ERROR(WithContext(reader.input().files()[file].path, found.status()));
+    if (*found) return true;
+  }
+  return false;
 }
 
-absl::StatusOr<CategoryColumns> CategoriesOfFiles(const parquet::Input& input, const Survey& survey,
+absl::StatusOr<CategoryColumns> CategoriesOfFiles(const InputReader& reader, const Survey& survey,
                                                   Job& job) {
   CategoryColumns columns;
   std::vector<CategoryLeaves> leaves;
@@ -138,17 +140,17 @@ absl::StatusOr<CategoryColumns> CategoriesOfFiles(const parquet::Input& input, c
                                FindCategoryLeaves(kind, survey.schema, columns));
   }
   // Files that list categories come first, so that their order decides.
-  std::vector<size_t> files(columns.empty() ? 0 : input.files().size());
-  std::iota(files.begin(), files.end(), 0);
+  if (columns.empty()) return columns;
+  std::vector<size_t> files = reader.AllFiles();
   std::ranges::stable_partition(files, [&](size_t file) {
     return !leaves[survey.kind_of_file[file]].listed_in_pages.empty();
   });
-  for (const size_t file : files) {
-    const absl::Status status = ReadFile(input, file, job, [&](pq::ParquetFileReader& reader) {
-      return AddFile(reader, survey.schema, leaves[survey.kind_of_file[file]], columns);
-    });
-    LAKECURVE_RETURN_IF_ERROR(WithContext(input.files()[file].path, status));
-  }
+  const auto add = [&](size_t file, pq::ParquetFileReader& open) -> absl::StatusOr<bool> {
+    LAKECURVE_RETURN_IF_ERROR(
+        AddFile(open, survey.schema, leaves[survey.kind_of_file[file]], columns));
+    return false;
+  };
+  LAKECURVE_RETURN_IF_ERROR(AnyFile(reader, files, job, add).status());
   return columns;
 }
 
@@ -189,17 +191,12 @@ absl::Status AddBatches(const parquet::BatchSource& source, const pq::SchemaDesc
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> KindHasOldTimes(const parquet::Input& input, const Survey& survey, size_t kind,
+absl::StatusOr<bool> KindHasOldTimes(const InputReader& reader, const Survey& survey, size_t kind,
                                      Job& job) {
-  for (size_t file = 0; file < input.files().size(); ++file) {
-    if (survey.kind_of_file[file] != kind) continue;
-    const absl::StatusOr<bool> found = ReadFile(
-        input, file, job,
-        [](pq::ParquetFileReader& reader) -> absl::StatusOr<bool> { return HasOldTimes(reader); });
-    LAKECURVE_RETURN_IF_ERROR(WithContext(input.files()[file].path, found.status()));
-    if (*found) return true;
-  }
-  return false;
+  std::vector<size_t> files = reader.AllFiles();
+  std::erase_if(files, [&](size_t file) { return survey.kind_of_file[file] != kind; });
+  return AnyFile(reader, files, job,
+                 [](size_t, pq::ParquetFileReader& open) { return HasOldTimes(open); });
 }
 
 // Only to pandas does it matter which categories no row uses, if they have no order.
@@ -208,41 +205,58 @@ void DropMeaninglessLists(std::span<const FileKind> kinds, CategoryColumns& colu
   if (std::ranges::none_of(kinds, is_of_pandas)) DropLongLists(columns);
 }
 
+}  // namespace
+
 // A writer gives checksums to all of a file's pages or to none.
-absl::StatusOr<bool> HasPageChecksums(const parquet::Input& input, const Survey& survey, Job& job) {
+absl::StatusOr<bool> HasPageChecksums(const InputReader& reader, const Survey& survey, Job& job) {
+  std::vector<ByteRange> headers;
+  for (const RowGroupInfo& info : survey.row_groups) {
+    const uint64_t size = reader.input().files()[info.file].size_bytes;
+    const uint64_t offset = std::min<uint64_t>(info.first_page_offset, size);
+    if (!headers.empty() && headers.back().file == info.file) continue;
+    headers.push_back(
+        {info.file, offset, std::min<uint64_t>(kPageHeaderPrefixBytes, size - offset)});
+  }
+  LAKECURVE_ASSIGN_OR_RETURN(const auto plan, reader.MakePlan([&](ReadPlan& empty) {
+    for (const ByteRange& header : headers) empty.Add({header});
+    return absl::OkStatus();
+  }));
   std::atomic<bool> found = false;
-  const std::vector<RowGroupInfo>& groups = survey.row_groups;
   LAKECURVE_RETURN_IF_ERROR(
-      job.ForEach(groups.size(), kMaxOpenFiles, [&](size_t i, size_t /*lane*/) -> absl::Status {
-        if (found || (i > 0 && groups[i].file == groups[i - 1].file)) return absl::OkStatus();
-        const std::string& path = input.files()[groups[i].file].path;
-        LAKECURVE_ASSIGN_OR_RETURN(const auto stream,
-                                   FromArrow(input.filesystem()->OpenInputFile(path)));
-        const auto header =
-            FromArrow(stream->ReadAt(groups[i].first_page_offset, kPageHeaderPrefixBytes));
-        LAKECURVE_RETURN_IF_ERROR(WithContext(path, header.status()));
-        if (PageHasChecksum(std::string_view(**header))) found = true;
+      job.ForEach(headers.size(), kMaxOpenFiles, [&](size_t i, size_t /*lane*/) -> absl::Status {
+        if (found) return absl::OkStatus();
+        LAKECURVE_ASSIGN_OR_RETURN(const auto read, reader.OpenBytes(headers[i].file, plan));
+        std::string header(headers[i].size, '\0');
+        LAKECURVE_RETURN_IF_ERROR(read(headers[i].offset, header));
+        if (PageHasChecksum(header)) found = true;
         return absl::OkStatus();
       }));
   return found.load();
 }
 
-}  // namespace
-
-absl::StatusOr<InputTraits> TraitsOfFiles(const parquet::Input& input, const Survey& survey,
-                                          Job& job, std::vector<std::string>& warnings) {
-  InputTraits traits{.codecs = survey.codecs, .bloom_leaves = survey.bloom_leaves};
-  LAKECURVE_ASSIGN_OR_RETURN(traits.has_page_checksums, HasPageChecksums(input, survey, job));
-  LAKECURVE_ASSIGN_OR_RETURN(traits.categories, CategoriesOfFiles(input, survey, job));
+absl::StatusOr<FilesToRewrite> PrepareFiles(const InputReader& reader, Job& job,
+                                            std::vector<std::string>& warnings) {
+  LAKECURVE_ASSIGN_OR_RETURN(const Survey* found, SurveyOf(reader, job));
+  FilesToRewrite files{*found, {.codecs = found->codecs, .bloom_leaves = found->bloom_leaves}};
+  Survey& survey = files.survey;
+  InputTraits& traits = files.traits;
+  LAKECURVE_ASSIGN_OR_RETURN(traits.has_page_checksums, HasPageChecksums(reader, survey, job));
+  if (reader.input().is_table()) {
+    traits.footer_keys = GregorianKeys(survey.kinds);
+    return files;
+  }
+  LAKECURVE_RETURN_IF_ERROR(StoreRangeLabels(survey));
+  LAKECURVE_RETURN_IF_ERROR(survey.schema.CheckAll());
+  LAKECURVE_ASSIGN_OR_RETURN(traits.categories, CategoriesOfFiles(reader, survey, job));
   LAKECURVE_ASSIGN_OR_RETURN(const FileKind* calendar,
                              ChooseCalendar(survey.kinds, [&](size_t kind) {
-                               return KindHasOldTimes(input, survey, kind, job);
+                               return KindHasOldTimes(reader, survey, kind, job);
                              }));
   LAKECURVE_ASSIGN_OR_RETURN(
       traits.footer_keys, MergeFooterKeys(survey.kinds, survey.schema.parquet(), traits.categories,
                                           *calendar, warnings));
   DropMeaninglessLists(survey.kinds, traits.categories);
-  return traits;
+  return files;
 }
 
 absl::StatusOr<InputTraits> TraitsOfBatches(const parquet::BatchSource& source,

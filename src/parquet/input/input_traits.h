@@ -14,7 +14,7 @@
 #include "lakecurve/parquet/source.h"
 #include "parquet/footer/categories.h"
 #include "parquet/footer/file_kind.h"
-#include "parquet/input/file_source.h"
+#include "parquet/input/survey.h"
 #include "parquet/input/table_schema.h"
 #include "parquet/run/job.h"
 
@@ -28,11 +28,19 @@ struct InputTraits {
   bool has_page_checksums = false;
 };
 
-// Fails if what the files say of their values cannot be true of them together.
-absl::StatusOr<InputTraits> TraitsOfFiles(const parquet::Input& input, const Survey& survey,
-                                          Job& job, std::vector<std::string>& warnings);
+// Files made ready to be rewritten.
+struct FilesToRewrite {
+  Survey survey;  // With the columns that pandas' labels need.
+  InputTraits traits;
+};
 
-// `kind` is KindOf(source), without its Arrow fields if those are not to be stored.
+// Fails if what the files say of their values cannot be true of them together.
+absl::StatusOr<FilesToRewrite> PrepareFiles(const InputReader& reader, Job& job,
+                                            std::vector<std::string>& warnings);
+
+absl::StatusOr<bool> HasPageChecksums(const InputReader& reader, const Survey& survey, Job& job);
+
+// `kind` is KindOf(*source.schema()), without its Arrow fields if those are not to be stored.
 absl::StatusOr<InputTraits> TraitsOfBatches(const parquet::BatchSource& source,
                                             const FileKind& kind, const TableSchema& schema,
                                             std::vector<std::string>& warnings);

@@ -167,7 +167,7 @@ absl::Status StoreRangeLabels(Survey& survey) {
 
 absl::StatusOr<std::unique_ptr<parquet::BatchSource>> WithRangeLabels(
     const parquet::BatchSource& source) {
-  LAKECURVE_ASSIGN_OR_RETURN(FileKind kind, KindOf(source));
+  LAKECURVE_ASSIGN_OR_RETURN(FileKind kind, KindOf(*source.schema()));
   LAKECURVE_ASSIGN_OR_RETURN(std::vector<RangeLevel> ranges, RangeLevelsOf(kind));
   arrow::FieldVector fields = source.schema()->fields();
   if (ranges.empty() || ranges[0].is_default || fields.empty()) return nullptr;

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "lakecurve/parquet/source.h"
-#include "parquet/input/file_source.h"
+#include "parquet/input/survey.h"
 
 namespace lakecurve::internal {
 

@@ -74,12 +74,13 @@ void AppendPicks(Batch batch, std::span<const uint32_t> picks, std::vector<Colum
 
 absl::Status ReadRows(const parquet::Input& input, std::span<const std::string> names,
                       const parquet::ReadOptions& options, Job& job, parquet::InputRows& rows) {
-  LAKECURVE_ASSIGN_OR_RETURN(const Survey survey, SurveyFiles(input, job));
-  LAKECURVE_ASSIGN_OR_RETURN(const auto scanner, ColumnScanner::Make(input, survey, names));
+  const InputReader reader(input, options.resources.memory_bytes, Need::kParts);
+  LAKECURVE_ASSIGN_OR_RETURN(const Survey* survey, SurveyOf(reader, job));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto scanner, ColumnScanner::Make(reader, *survey, names));
   LAKECURVE_ASSIGN_OR_RETURN(const uint64_t row_bytes, EstimateRowBytes(scanner));
   rows.fields = scanner.fields();
   for (const Field& field : rows.fields) rows.columns.emplace_back(field.type);
-  for (const RowGroupInfo& info : survey.row_groups) {
+  for (const RowGroupInfo& info : survey->row_groups) {
     rows.row_groups.push_back({info.file, info.row_count, info.compressed_bytes});
   }
   rows.total_rows = scanner.source().row_count();

@@ -139,23 +139,21 @@ class TableSplits final : public parquet::BatchSource {
 
 }  // namespace
 
-absl::StatusOr<FileKind> KindOf(const parquet::BatchSource& source) {
-  const std::shared_ptr<arrow::Schema> schema = source.schema();
-  if (schema == nullptr) return Invalid("the source has no schema");
-  FileKind kind{.path = "the source", .keys = FooterKeysOf(schema->metadata().get())};
+absl::StatusOr<FileKind> KindOf(const arrow::Schema& schema) {
+  FileKind kind{.path = "the source", .keys = FooterKeysOf(schema.metadata().get())};
   std::erase_if(kind.keys, [](const auto& entry) { return entry.first == kArrowSchemaKey; });
   const auto convert = [&](const arrow::FieldVector& fields) {
-    const arrow::Schema part(fields, schema->metadata());
+    const arrow::Schema part(fields, schema.metadata());
     return Catching([&] {
       return FromArrow(pq::arrow::ToParquetSchema(&part, *PlainProperties(), &kind.schema));
     });
   };
-  for (const auto& field : schema->fields()) {
+  for (const auto& field : schema.fields()) {
     LAKECURVE_RETURN_IF_ERROR(
         WithContext(Cat("Parquet cannot hold column ", field->name()), convert({field})));
   }
-  LAKECURVE_RETURN_IF_ERROR(convert(schema->fields()));
-  kind.arrow_fields = WithoutExtensionTypes(schema->fields());
+  LAKECURVE_RETURN_IF_ERROR(convert(schema.fields()));
+  kind.arrow_fields = WithoutExtensionTypes(schema.fields());
   return kind;
 }
 

@@ -13,8 +13,8 @@
 
 namespace lakecurve::internal {
 
-// What a file of the source's rows would say in its footer. Fails if Parquet cannot hold them.
-absl::StatusOr<FileKind> KindOf(const parquet::BatchSource& source);
+// What a file of such rows would say in its footer. Fails if Parquet cannot hold them.
+absl::StatusOr<FileKind> KindOf(const arrow::Schema& schema);
 
 // Visits the split's batches that have rows, having checked that they have the source's types.
 absl::Status ReadBatches(const parquet::BatchSource& source, size_t split,
@@ -25,7 +25,7 @@ absl::Status ReadBatches(const parquet::BatchSource& source, size_t split,
 // uncompressed and plain, which costs little more than a copy. Borrows the source.
 class Shredder final : public LeafSource {
  public:
-  // REQUIRES: `kind` is KindOf(source).
+  // REQUIRES: `kind` is KindOf(*source.schema()).
   Shredder(const parquet::BatchSource& source, const FileKind& kind)
       : source_(source), split_count_(source.split_count()), schema_({&kind, 1}) {}
 

@@ -26,7 +26,7 @@ std::vector<std::string> DistinctColumns(std::span<const Field> fields,
 
 absl::StatusOr<Table> ReadTable(const Input& input, std::span<const std::string> names,
                                 const ReadOptions& options) {
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, ReadFields(input));
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, input.Fields(options.resources));
   LAKECURVE_ASSIGN_OR_RETURN(InputRows rows,
                              ReadColumns(input, DistinctColumns(fields, names), options));
   Table table{.fields = std::move(rows.fields),

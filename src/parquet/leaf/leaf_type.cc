@@ -5,6 +5,7 @@
 
 #include "absl/numeric/int128.h"
 #include "base/bytes.h"
+#include "column/ordinal.h"
 #include "lakecurve/column/name.h"
 #include "sql/time_text.h"
 
@@ -68,20 +69,6 @@ std::optional<Type> AnnotatedType(const pq::ColumnDescriptor& leaf) {
   return PhysicalType(leaf);
 }
 
-// Nanoseconds of the day, then the Julian day. Spark writes its last years with a day that has
-// wrapped around, which arithmetic modulo 2^64 undoes.
-void Int96ToMicros(std::string_view value, char* out) {
-  constexpr uint64_t kEpochJulianDay = 2'440'588;
-  constexpr uint64_t kMicrosPerDay = 86'400'000'000;
-  int64_t nanos = 0;
-  int32_t day = 0;
-  std::memcpy(&nanos, value.data(), sizeof(nanos));
-  std::memcpy(&day, value.data() + sizeof(nanos), sizeof(day));
-  const uint64_t micros = (static_cast<uint64_t>(day) - kEpochJulianDay) * kMicrosPerDay +
-                          static_cast<uint64_t>(nanos / 1000);
-  std::memcpy(out, &micros, sizeof(micros));
-}
-
 void BigToLittleEndian(std::string_view value, size_t width, char* out) {
   const bool is_negative = !value.empty() && (value.front() & 0x80) != 0;
   std::memset(out, is_negative ? 0xff : 0, width);
@@ -109,8 +96,10 @@ ColumnView ViewValues(pq::Type::type physical, Type type, const LeafRows& rows, 
     return ColumnView::Decimals(type, rows.values, rows.size, static_cast<int>(rows.width));
   }
   if (physical == pq::Type::INT96) {
-    return Converted(type, rows, scratch,
-                     [](std::string_view value, size_t, char* out) { Int96ToMicros(value, out); });
+    return Converted(type, rows, scratch, [](std::string_view value, size_t width, char* out) {
+      const int64_t micros = Int96Micros(value);
+      std::memcpy(out, &micros, width);
+    });
   }
   if (static_cast<size_t>(type.byte_width()) < rows.width) {  // A small integer in an INT32.
     return Converted(type, rows, scratch, [](std::string_view value, size_t width, char* out) {
@@ -127,11 +116,9 @@ ColumnView Rescaled(pq::Type::type physical, Type stored, Type wanted, const Lea
   const int64_t from = NanosecondsPerUnit(stored);
   const int64_t to = NanosecondsPerUnit(wanted);
   return Converted(wanted, rows, scratch, [&](std::string_view value, size_t width, char* out) {
-    char micros[sizeof(int64_t)];
-    if (physical == pq::Type::INT96) Int96ToMicros(value, micros);
-    const int64_t count = physical == pq::Type::INT32
-                              ? Load<int32_t>(value.data())
-                              : Load<int64_t>(physical == pq::Type::INT96 ? micros : value.data());
+    const int64_t count = physical == pq::Type::INT96   ? Int96Micros(value)
+                          : physical == pq::Type::INT32 ? Load<int32_t>(value.data())
+                                                        : Load<int64_t>(value.data());
     const absl::int128 nanoseconds = absl::int128{count} * from;
     const auto scaled = static_cast<int64_t>(
         std::clamp<absl::int128>(WholeUnits(nanoseconds, to), width == 4 ? INT32_MIN : INT64_MIN,
@@ -189,9 +176,23 @@ std::string LeafName(const pq::ColumnDescriptor& leaf) {
 }
 
 std::optional<Type> LeafType(const pq::ColumnDescriptor& leaf) {
-  if (leaf.max_repetition_level() > 0) return std::nullopt;
+  return leaf.max_repetition_level() > 0 ? std::nullopt : ValueType(leaf);
+}
+
+std::optional<Type> ValueType(const pq::ColumnDescriptor& leaf) {
   const std::optional<Type> type = AnnotatedType(leaf);
   return type && type->Validate().ok() ? type : std::nullopt;
+}
+
+// Nanoseconds of the day, then the Julian day. Spark writes its last years with a day that has
+// wrapped around, which arithmetic modulo 2^64 undoes.
+int64_t Int96Micros(std::string_view value) {
+  constexpr uint64_t kEpochJulianDay = 2'440'588;
+  constexpr uint64_t kMicrosPerDay = 86'400'000'000;
+  const auto nanos = Load<int64_t>(value.data());
+  const auto day = Load<int32_t>(value.data() + sizeof(nanos));
+  return static_cast<int64_t>((static_cast<uint64_t>(day) - kEpochJulianDay) * kMicrosPerDay +
+                              static_cast<uint64_t>(nanos / 1000));
 }
 
 size_t ValueWidth(const pq::ColumnDescriptor& leaf) {
@@ -212,6 +213,28 @@ ColumnView ViewLeaf(const pq::ColumnDescriptor& leaf, Type type, const LeafBuffe
                                 ? ViewValues(leaf.physical_type(), type, borrowed, scratch)
                                 : Rescaled(leaf.physical_type(), stored, type, borrowed, scratch);
   return values.WithNullBytes(borrowed.depths);
+}
+
+std::optional<std::string> PlainValue(const pq::ColumnDescriptor& leaf, Type type,
+                                      const Value& value) {
+  const bool is_decimal = type.id() == Type::kDecimal;
+  if (!HasOrdinals(type) && !is_decimal) return value.bytes;
+  const size_t width = ValueWidth(leaf);
+  if (width == kVariableWidth || leaf.physical_type() == pq::Type::INT96) return std::nullopt;
+  std::string plain(sizeof(uint64_t), '\0');
+  if (HasOrdinals(type)) {
+    const uint64_t bits = HasSignedOrdinals(type) ? OrdinalToSigned(value.ordinal)
+                                                  : OrdinalToBits(type, value.ordinal);
+    std::memcpy(plain.data(), &bits, sizeof(bits));
+  } else {
+    plain.assign(value.bytes.rbegin(), value.bytes.rend());
+    plain.back() ^= '\x80';
+  }
+  plain.resize(width, (plain.back() & 0x80) != 0 ? '\xff' : '\0');
+  if (is_decimal && leaf.physical_type() == pq::Type::FIXED_LEN_BYTE_ARRAY) {
+    std::ranges::reverse(plain);
+  }
+  return plain;
 }
 
 bool AppendPlainValue(const pq::ColumnDescriptor& leaf, std::string_view plain, Column& column) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "column/value.h"
 #include "lakecurve/column/column.h"
 #include "lakecurve/column/type.h"
 #include "lakecurve/column/view.h"
@@ -27,6 +28,12 @@ std::string MatchingPath(const ::parquet::ColumnDescriptor& leaf);
 // decimal of more than 76 digits. INT96 is a timestamp in microseconds, and geometry is binary.
 std::optional<Type> LeafType(const ::parquet::ColumnDescriptor& leaf);
 
+// The same wherever the leaf lies.
+std::optional<Type> ValueType(const ::parquet::ColumnDescriptor& leaf);
+
+// An INT96 as microseconds since 1970.
+int64_t Int96Micros(std::string_view value);
+
 // The bytes of one physical value, or kVariableWidth. A bool takes one.
 size_t ValueWidth(const ::parquet::ColumnDescriptor& leaf);
 
@@ -41,6 +48,11 @@ bool CanViewAs(Type stored, Type wanted);
 // REQUIRES: CanViewAs(LeafType(leaf), type).
 ColumnView ViewLeaf(const ::parquet::ColumnDescriptor& leaf, Type type, const LeafBuffer& rows,
                     Bytes& scratch);
+
+// The plain encoding of a value of `type`, which is the leaf's. Nothing for INT96 or a decimal of
+// variable width, which have several.
+std::optional<std::string> PlainValue(const ::parquet::ColumnDescriptor& leaf, Type type,
+                                      const Value& value);
 
 // Appends a value given in its plain encoding, as statistics give their bounds. Returns false, and
 // appends nothing, if `plain` is no such value. REQUIRES: column.type() == LeafType(leaf).

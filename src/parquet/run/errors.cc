@@ -18,6 +18,14 @@ int ErrnoOf(const arrow::Status& status) {
   return absl::ConsumePrefix(&number, "[errno ") && absl::SimpleAtoi(number, &error) ? error : 0;
 }
 
+struct OurStatus final : arrow::StatusDetail {
+  explicit OurStatus(absl::Status given) : status(std::move(given)) {}
+  const char* type_id() const override { return "lakecurve"; }
+  std::string ToString() const override { return absl::StatusCodeToString(status.code()); }
+
+  absl::Status status;
+};
+
 }  // namespace
 
 absl::Status IoError(int error_number, const std::string& message) {
@@ -29,6 +37,7 @@ absl::Status IoError(int error_number, const std::string& message) {
 
 absl::Status FromArrow(const arrow::Status& status) {
   if (status.ok()) return absl::OkStatus();
+  if (const auto* ours = dynamic_cast<const OurStatus*>(status.detail().get())) return ours->status;
   const std::string& message = status.message();
   if (const int error = ErrnoOf(status); error != 0) {
     return IoError(error, message);
@@ -38,6 +47,12 @@ absl::Status FromArrow(const arrow::Status& status) {
   if (status.IsNotImplemented()) return absl::UnimplementedError(message);
   if (status.IsInvalid() || status.IsTypeError()) return absl::InvalidArgumentError(message);
   return absl::UnknownError(message);
+}
+
+arrow::Status ToArrow(const absl::Status& status) {
+  if (status.ok()) return arrow::Status::OK();
+  return {arrow::StatusCode::IOError, std::string(status.message()),
+          std::make_shared<OurStatus>(status)};
 }
 
 absl::Status FromException(const std::exception& error) {

@@ -21,6 +21,9 @@ absl::Status IoError(int error_number, const std::string& message);
 
 LAKECURVE_EXPORT absl::Status FromArrow(const arrow::Status& status);
 
+// For a callback of Arrow's. FromArrow gives the same status back.
+arrow::Status ToArrow(const absl::Status& status);
+
 template <typename T>
 absl::StatusOr<T> FromArrow(arrow::Result<T> result) {
   if (!result.ok()) return FromArrow(result.status());

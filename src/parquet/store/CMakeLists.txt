@@ -1,2 +1,3 @@
 target_sources(lakecurve_parquet PRIVATE
-  paths.cc table_formats.cc)
+  block_cache.cc cloud_store.cc clouds.cc listing.cc local_file.cc local_store.cc locate.cc
+  marks.cc paths.cc read_plan.cc requests.cc staged_sink.cc streams.cc table_formats.cc)

@@ -6,52 +6,91 @@
 #include "arrow/filesystem/filesystem.h"
 #include "base/status.h"
 #include "parquet/run/errors.h"
+#include "parquet/store/local_store.h"
 #include "parquet/store/paths.h"
 
 namespace lakecurve::internal {
 namespace {
 
-using arrow::fs::FileInfo;
-using arrow::fs::FileSystem;
+struct Format {
+  std::string_view marker;  // The name of a directory.
+  std::string_view kind;
+  std::string_view remedy;
+};
+
+constexpr std::string_view kIcebergMarker = "metadata";
+constexpr std::string_view kRemedy = "; use `lakecurve-table` or lakecurve.optimize()";
+constexpr Format kFormats[] = {{"_delta_log", "a Delta table", kRemedy},
+                               {kIcebergMarker, "an Iceberg table", kRemedy},
+                               {".hoodie", "a Hudi table", ""},
+                               {"_spark_metadata", "the output of a Spark stream", ""}};
+
+absl::Status Refusal(std::string_view directory, const Format& format) {
+  return Invalid(directory, " is ", format.kind,
+                 ". Only its metadata says which of its files count, so ",
+                 "it is no place for plain Parquet", format.remedy);
+}
 
 // Such as v3.metadata.json or 00002-UUID.gz.metadata.json.
-bool IsIcebergMetadata(const FileInfo& entry) {
-  const std::string name = entry.base_name();
+bool IsIcebergMetadata(std::string_view name) {
   return name.find(".metadata.json") != std::string::npos &&
          absl::ascii_isdigit(name[name.starts_with('v') ? 1 : 0]);
 }
 
-absl::Status RefuseTable(FileSystem& filesystem, const std::string& directory) {
-  constexpr std::string_view kRemedy = "; use `lakecurve-table optimize` or lakecurve.optimize()";
-  constexpr struct {
-    std::string_view marker, kind, remedy;
-  } kFormats[] = {{"_delta_log", "a Delta table", kRemedy},
-                  {"metadata", "an Iceberg table", kRemedy},
-                  {".hoodie", "a Hudi table", ""},
-                  {"_spark_metadata", "the output of a Spark stream", ""}};
-  for (const auto& [marker, kind, remedy] : kFormats) {
-    LAKECURVE_ASSIGN_OR_RETURN(const FileInfo info,
-                               FromArrow(filesystem.GetFileInfo(JoinPath(directory, marker))));
-    if (!info.IsDirectory()) continue;
-    if (marker == "metadata") {
-      const auto entries = List(filesystem, info.path());
-      if (absl::IsPermissionDenied(entries.status())) continue;  // Somebody else's, far above.
-      LAKECURVE_RETURN_IF_ERROR(entries.status());
-      if (std::ranges::none_of(*entries, IsIcebergMetadata)) continue;
-    }
-    return Invalid(directory, " is ", kind,
-                   ". Only its metadata says which of its files count, so ",
-                   "it is no place for plain Parquet", remedy);
+absl::Status CheckOnDisk(std::string_view directory, const Format& format) {
+  const std::string marker = JoinPath(directory, format.marker);
+  LAKECURVE_ASSIGN_OR_RETURN(const auto info, FromArrow(Disk().GetFileInfo(marker)));
+  if (!info.IsDirectory()) return absl::OkStatus();
+  if (format.marker != kIcebergMarker) return Refusal(directory, format);
+  LAKECURVE_ASSIGN_OR_RETURN(const auto entries, ListDisk(marker));
+  const bool is_table =
+      std::ranges::any_of(entries, IsIcebergMetadata, &arrow::fs::FileInfo::base_name);
+  return is_table ? Refusal(directory, format) : absl::OkStatus();
+}
+
+absl::Status CheckOnStore(parquet::Store& store, std::string_view directory, const Format& format) {
+  LAKECURVE_ASSIGN_OR_RETURN(const auto files, store.List(JoinPath(directory, format.marker)));
+  for (const parquet::StoredFile& file : files) {
+    LAKECURVE_RETURN_IF_ERROR(CheckNotTableMetadata(file.path));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
+absl::Status CheckNotTableMetadata(std::string_view path) {
+  const std::string_view parent = ParentPath(path);
+  for (std::string_view at = parent; !ParentPath(at).empty(); at = ParentPath(at)) {
+    const Format* format = std::ranges::find(kFormats, BaseName(at), &Format::marker);
+    if (format == std::end(kFormats)) continue;
+    if (format->marker != kIcebergMarker || (at == parent && IsIcebergMetadata(BaseName(path)))) {
+      return Refusal(ParentPath(at), *format);
+    }
+  }
+  return absl::OkStatus();
+}
+
+bool MayLieInTable(std::string_view directory) {
+  constexpr size_t kRandomPrefixLength = 2;  // Delta's.
+  for (; !ParentPath(directory).empty(); directory = ParentPath(directory)) {
+    const std::string_view name = BaseName(directory);
+    if (IsPartitionDirectory(name) || name == "data" || name == "_change_data" ||
+        name.size() == kRandomPrefixLength || std::ranges::all_of(name, absl::ascii_isdigit)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 absl::Status TableGuard::Check(std::string_view directory) {
   for (; !directory.empty() && asked_.emplace(directory).second;
        directory = ParentPath(directory)) {
-    LAKECURVE_RETURN_IF_ERROR(RefuseTable(filesystem_, std::string(directory)));
+    for (const Format& format : kFormats) {
+      absl::Status status = IsLocal(store_) ? CheckOnDisk(directory, format)
+                                            : CheckOnStore(store_, directory, format);
+      // What may not be listed is somebody else's, far above.
+      if (!status.ok() && !absl::IsPermissionDenied(status)) return status;
+    }
   }
   return absl::OkStatus();
 }

@@ -9,21 +9,27 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "arrow/filesystem/type_fwd.h"
+#include "lakecurve/parquet/store.h"
 
 namespace lakecurve::internal {
+
+// Fails if the file shows that a directory above it is a Delta, Iceberg or Hudi table's or the
+// output of a Spark stream.
+absl::Status CheckNotTableMetadata(std::string_view path);
+
+// Whether a table's writer may have made some directory of the path, as it does for partitions.
+bool MayLieInTable(std::string_view directory);
 
 // Asks about each directory once, so it is of no use after a failure.
 class TableGuard {
  public:
-  explicit TableGuard(arrow::fs::FileSystem& filesystem) : filesystem_(filesystem) {}
+  explicit TableGuard(parquet::Store& store) : store_(store) {}
 
-  // Fails if the directory, or one above it, is a Delta, Iceberg or Hudi table's or the output of a
-  // Spark stream. REQUIRES: it is canonical.
+  // Fails if the directory, or one above it, is such a one. REQUIRES: if local, it is canonical.
   absl::Status Check(std::string_view directory);
 
  private:
-  arrow::fs::FileSystem& filesystem_;
+  parquet::Store& store_;
   std::set<std::string> asked_;
 };
 

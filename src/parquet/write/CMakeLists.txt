@@ -1,2 +1,3 @@
 target_sources(lakecurve_parquet PRIVATE
-  dictionary_choice.cc file_format.cc leaf_writer.cc output_directory.cc output_files.cc sizing.cc)
+  dictionary_choice.cc file_format.cc leaf_writer.cc output_directory.cc output_files.cc
+  output_on_disk.cc output_on_store.cc sizing.cc)

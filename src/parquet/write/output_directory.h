@@ -1,4 +1,4 @@
-// A directory that appears whole or not at all.
+// Where Cluster's files go, and how they come to be its output.
 
 #ifndef LAKECURVE_SRC_PARQUET_WRITE_OUTPUT_DIRECTORY_H_
 #define LAKECURVE_SRC_PARQUET_WRITE_OUTPUT_DIRECTORY_H_
@@ -7,61 +7,60 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "arrow/filesystem/type_fwd.h"
 #include "lakecurve/parquet/rewrite.h"
+#include "lakecurve/parquet/store.h"
 #include "parquet/input/hive.h"
 
 namespace lakecurve::internal {
 
-// Files go to a hidden sibling of this run's own, which Commit renames. Its marker is locked while
-// the run lives, so a later one can tell what a killed run left from the work of a running one.
-// Where locks do not reach, one run may take another for dead; that one then fails to commit.
+// The rules for what may be replaced. Its destructor removes whatever was not committed.
 class OutputDirectory {
  public:
-  OutputDirectory(std::shared_ptr<arrow::fs::FileSystem> filesystem, std::string path,
-                  bool overwrite);
   OutputDirectory(const OutputDirectory&) = delete;
   OutputDirectory& operator=(const OutputDirectory&) = delete;
-  // Removes whatever was not committed.
-  ~OutputDirectory();
+  virtual ~OutputDirectory() = default;
 
   // An earlier output's partitions are to stay, but for those with these directories.
   void ReplaceOnly(std::span<const std::string> partitions);
 
-  // Gives the files of an earlier output that will stay, relative to it. Fails if the output may
-  // not be replaced, if it lies in a table, or if it is, holds or lies in one of `inputs`.
-  absl::StatusOr<std::vector<std::string>> Check(std::span<const std::string> inputs) const;
+  // Fails if the output is, holds or lies in `input`, a path on `store`.
+  virtual absl::Status CheckApartFrom(const parquet::Store& store, const std::string& input) const;
 
-  // Makes staging(), with no data files.
-  absl::Status Begin();
-  const std::string& staging() const { return staging_; }
+  // Says whether files of an earlier output will stay. Fails if the output may not be replaced, or
+  // if it lies in a table.
+  absl::StatusOr<bool> Check();
 
-  // Fails unless `files` are all still there.
-  absl::Status Commit(std::span<const parquet::WrittenFile> files);
+  // Gives the place for the new files. Partitions go below its directory.
+  virtual absl::StatusOr<parquet::Destination> Begin() = 0;
 
- private:
-  // Fails if the directory cannot be replaced.
-  absl::StatusOr<std::vector<std::string>> FilesToKeep() const;
-  absl::Status MakeParents();
-  absl::Status RemoveDeadRuns();
-  absl::Status Lock(const std::string& directory);
-  void Unlock();
-  absl::Status Keep(const std::string& file);
-  absl::Status Swap();
+  // Gives `files` their last paths. Fails unless they are all still there.
+  virtual absl::Status Commit(std::span<parquet::WrittenFile> files) = 0;
 
-  const std::shared_ptr<arrow::fs::FileSystem> filesystem_;
-  const std::string given_;  // For messages.
+ protected:
+  OutputDirectory(std::shared_ptr<parquet::Store> store, std::string path, bool overwrite);
+
+  // The files of an earlier output that will stay, relative to it. Fails if it cannot be replaced.
+  virtual absl::StatusOr<std::vector<std::string>> FilesToKeep() = 0;
+
+  // The same, given all that the directory holds. The names of directories end in a slash.
+  absl::StatusOr<std::vector<std::string>> KeptAmong(std::span<const std::string> entries) const;
+
+  // Fails unless a directory that is not empty may be replaced.
+  absl::Status CheckReplaceable(bool is_ours) const;
+
+  absl::Status NotEmpty(std::string_view reason) const;
+  absl::Status Disturbed() const;
+
+  const std::shared_ptr<parquet::Store> store_;
+  const std::string given_;
+  const std::string canonical_;
   const bool overwrite_;
-  const std::string path_;
-  const std::string staging_;
   std::set<HivePartition> replaced_;  // Empty for all.
-  bool owns_staging_ = false;
-  std::vector<std::string> made_parents_;  // Innermost first.
-  std::vector<int> locks_;
 };
 
 }  // namespace lakecurve::internal

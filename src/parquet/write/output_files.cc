@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -9,7 +10,10 @@
 #include "arrow/io/memory.h"
 #include "base/status.h"
 #include "parquet/run/errors.h"
+#include "parquet/store/local_file.h"
+#include "parquet/store/local_store.h"
 #include "parquet/store/paths.h"
+#include "parquet/store/streams.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -48,11 +52,26 @@ absl::StatusOr<std::vector<uint64_t>> MeasureFiles(const WritePass& pass,
   return sizes;
 }
 
+std::string SpillDirectory(const parquet::Resources& resources,
+                           const parquet::Destination& destination) {
+  if (!resources.spill_directory.empty()) return resources.spill_directory;
+  if (IsLocal(*destination.store)) return destination.directory;
+  std::error_code error;
+  return std::filesystem::temp_directory_path(error);
+}
+
+absl::Status OutputFiles::Prepare() const {
+  if (!IsLocal(*destination_.store)) return absl::OkStatus();
+  return FromArrow(Disk().CreateDir(destination_.directory));
+}
+
 absl::StatusOr<std::vector<parquet::WrittenFile>> OutputFiles::Write(const WritePass& pass,
                                                                      const CutPositions& cuts) {
-  Remove();
-  arrow::fs::FileSystem& filesystem = *destination_.filesystem;
-  LAKECURVE_RETURN_IF_ERROR(FromArrow(filesystem.CreateDir(destination_.directory)));
+  LAKECURVE_RETURN_IF_ERROR(Remove());
+  LAKECURVE_RETURN_IF_ERROR(Prepare());
+  // A lane goes on while its last files are committed, unless they are large: an upload holds some
+  // of its file in memory, and all of it on the local disk.
+  Requests commits(resources_.memory_bytes / 32);
 
   // A task is a run of files, since a bucket that two tasks share is sorted twice.
   constexpr size_t kTasksPerLane = 4;
@@ -64,44 +83,49 @@ absl::StatusOr<std::vector<parquet::WrittenFile>> OutputFiles::Write(const Write
         const size_t end = (task + 1) * files.size() / tasks;
         for (size_t file = task * files.size() / tasks; file < end; ++file) {
           LAKECURVE_ASSIGN_OR_RETURN(
-              files[file], WriteFile(pass, cuts, file, cuts.file_ends[end - 1], lanes[lane]));
+              files[file],
+              WriteFile(pass, cuts, file, cuts.file_ends[end - 1], lanes[lane], commits));
         }
         return absl::OkStatus();
       }));
-  LAKECURVE_RETURN_IF_ERROR(Sync(filesystem, destination_.directory));
+  LAKECURVE_RETURN_IF_ERROR(commits.Finish());
+  if (IsLocal(*destination_.store)) LAKECURVE_RETURN_IF_ERROR(Sync(destination_.directory));
   return files;
 }
 
 absl::StatusOr<parquet::WrittenFile> OutputFiles::WriteFile(const WritePass& pass,
                                                             const CutPositions& cuts, size_t file,
-                                                            uint64_t horizon, SortedStream& rows) {
-  arrow::fs::FileSystem& filesystem = *destination_.filesystem;
+                                                            uint64_t horizon, SortedStream& rows,
+                                                            Requests& commits) {
   const std::string path = FilePath(destination_, file, cuts.file_ends.size());
-  LAKECURVE_ASSIGN_OR_RETURN(const auto existing, FromArrow(filesystem.GetFileInfo(path)));
-  if (existing.type() != arrow::fs::FileType::NotFound) {
-    return absl::AlreadyExistsError(Cat(path, " exists already"));
-  }
-  {
-    const std::lock_guard lock(mutex_);
-    created_.push_back(path);
-  }
-  const auto open = [&] { return FromArrow(filesystem.OpenOutputStream(path)); };
-
+  std::shared_ptr<parquet::Store::Sink> sink;
+  const auto open = [&]() -> absl::StatusOr<std::shared_ptr<arrow::io::OutputStream>> {
+    sink.reset();
+    LAKECURVE_ASSIGN_OR_RETURN(
+        sink, destination_.store->Create(path, SpillDirectory(resources_, destination_)));
+    return AsArrowStream(sink);
+  };
   const uint64_t begin = file == 0 ? 0 : cuts.file_ends[file - 1];
   const std::span row_group_ends(
       std::ranges::upper_bound(cuts.row_group_ends, begin),
       std::ranges::upper_bound(cuts.row_group_ends, cuts.file_ends[file]));
   absl::StatusOr<parquet::WrittenFile> written =
       pass.format.Write(rows, begin, row_group_ends, horizon, open, pass.job);
-  LAKECURVE_RETURN_IF_ERROR(WithContext(Cat("cannot write ", path), written.status()));
-  LAKECURVE_RETURN_IF_ERROR(Sync(filesystem, path));
+  LAKECURVE_RETURN_IF_ERROR(written.status());
+  {
+    const std::lock_guard lock(mutex_);
+    created_.push_back(path);  // A commit that fails may have arrived all the same.
+  }
+  LAKECURVE_RETURN_IF_ERROR(
+      commits.Start(written->size_bytes, [sink = std::move(sink)] { return sink->Commit(); }));
   written->path = path;
   return written;
 }
 
-void OutputFiles::Remove() {
-  for (const std::string& path : created_) (void)destination_.filesystem->DeleteFile(path);
+absl::Status OutputFiles::Remove() {
+  LAKECURVE_RETURN_IF_ERROR(DeleteAll(*destination_.store, created_));
   created_.clear();
+  return absl::OkStatus();
 }
 
 }  // namespace lakecurve::internal

@@ -15,6 +15,7 @@
 #include "lakecurve/parquet/rewrite.h"
 #include "parquet/run/job.h"
 #include "parquet/sort/sorted_stream.h"
+#include "parquet/store/requests.h"
 #include "parquet/write/file_format.h"
 
 namespace lakecurve::internal {
@@ -32,14 +33,22 @@ absl::StatusOr<std::vector<uint64_t>> MeasureFiles(const WritePass& pass,
                                                    std::span<const uint64_t> begins,
                                                    uint64_t row_count);
 
+// Where rows wait that do not fit in memory, and files until they go up.
+std::string SpillDirectory(const parquet::Resources& resources,
+                           const parquet::Destination& destination);
+
 // Removes the files that it wrote, unless they are kept.
 class OutputFiles {
  public:
-  // REQUIRES: destination.filesystem is set.
-  explicit OutputFiles(const parquet::Destination& destination) : destination_(destination) {}
+  // REQUIRES: destination.store is set.
+  OutputFiles(const parquet::Destination& destination, const parquet::Resources& resources)
+      : destination_(destination), resources_(resources) {}
   OutputFiles(const OutputFiles&) = delete;
   OutputFiles& operator=(const OutputFiles&) = delete;
-  ~OutputFiles() { Remove(); }
+  ~OutputFiles() { (void)Remove(); }
+
+  // Makes the directory, on a disk.
+  absl::Status Prepare() const;
 
   // Replaces the files of an earlier call. Cuts with the one file end 0 give a file without rows.
   absl::StatusOr<std::vector<parquet::WrittenFile>> Write(const WritePass& pass,
@@ -49,10 +58,12 @@ class OutputFiles {
 
  private:
   absl::StatusOr<parquet::WrittenFile> WriteFile(const WritePass& pass, const CutPositions& cuts,
-                                                 size_t file, uint64_t horizon, SortedStream& rows);
-  void Remove();
+                                                 size_t file, uint64_t horizon, SortedStream& rows,
+                                                 Requests& commits);
+  absl::Status Remove();
 
   const parquet::Destination& destination_;
+  const parquet::Resources& resources_;
   std::mutex mutex_;
   std::vector<std::string> created_;
 };

@@ -6,12 +6,13 @@ takes the library's default. NumPy arrays must be contiguous; the last one of a 
 """
 
 import enum
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from typing_extensions import Buffer
 
 VERSION: str
 PAGE_HEADER_PREFIX_BYTES: int
@@ -201,10 +202,63 @@ class Source:
         size_bytes: int = 0,
     ) -> None: ...
 
+class Store(Protocol):
+    """A table library's own way to remote files, which the engine calls from many threads at once.
+
+    What it raises reaches the caller with the same message, as a ValueError, NotImplementedError or
+    PermissionError if it is one, and otherwise as an OSError.
+    """
+
+    def read_range(self, location: str, offset: int, size: int, /) -> Buffer: ...
+    def upload(self, location: str, descriptor: int, /) -> None:
+        """Puts all of an open local file, whole or not at all, and leaves it open."""
+    def delete(self, location: str, /) -> None:
+        """Deletes a file, if it is there."""
+
+class TableFile:
+    """A data file as the log describes it; see InputFile in lakecurve/parquet/input.h.
+
+    Each of `constants` has one value. What `deleted` raises is passed on as for a `Store`.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        size_bytes: int,
+        *,
+        row_count: int | None = None,
+        partition: int = 0,
+        constants: Mapping[int, pa.Array] = ...,
+        deleted: Callable[[], NDArray[np.int64]] | None = None,
+    ) -> None: ...
+
+class FileSettings:
+    codec: str
+    bloom: list[str]
+    page_checksums: bool
+
 class Input:
-    """The Parquet files at some local paths."""
+    """The Parquet files at some paths or URIs, or those of a table."""
 
     def __init__(self, paths: Sequence[str]) -> None: ...
+    @staticmethod
+    def of_table(
+        name: str,
+        store: Store | None,
+        schema: pa.Schema,
+        files: Sequence[TableFile],
+        *,
+        stored_names: Mapping[int, Sequence[str]] = ...,
+        partitions: pa.RecordBatch | None = None,
+        statistics: Callable[[str], tuple[pa.Array, pa.Array, pa.Array, pa.Array]] | None = None,
+    ) -> Input:
+        """See TableDescription. Without a `store`, the paths are local.
+
+        `statistics` gives a column's min, max, null count and NaN count in each file, null where
+        they are unknown. The bounds must be true.
+        """
+    def settings(self, options: RewriteOptions, /) -> FileSettings:
+        """Reads the footers, within the resources of `options`."""
     def where(self, where: str, sql: Sql, /) -> Input:
         """The files of the partitions that match."""
 
@@ -251,8 +305,14 @@ class Rewritten:
     warnings: list[str]
 
 def page_has_checksum(prefix: bytes, /) -> bool: ...
-def rewrite(source: Source, directory: str, name_prefix: str, options: RewriteOptions) -> Rewritten:
-    """Adds files to a local directory. On failure or Ctrl-C, it removes those that it wrote."""
+def rewrite(
+    rows: Source | Input,
+    directory: str,
+    name_prefix: str,
+    options: RewriteOptions,
+    store: Store | None = None,
+) -> Rewritten:
+    """Adds files to a directory. On failure or Ctrl-C, it removes those that it wrote."""
 
 def cluster(
     data: Source | Input,

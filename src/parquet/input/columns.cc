@@ -1,0 +1,50 @@
+#include "parquet/input/columns.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "base/status.h"
+
+namespace lakecurve::internal {
+
+InputColumns::InputColumns(const parquet::Input& input, const TableSchema& schema)
+    : input_(input), schema_(schema) {
+  for (const LeafField& leaf : schema.fields()) {
+    if (!IsHidden(leaf)) fields_.push_back(leaf.field);
+  }
+  fields_.insert(fields_.end(), input.partition_fields().begin(), input.partition_fields().end());
+}
+
+bool InputColumns::IsHidden(const LeafField& leaf) const {
+  // Iceberg allows both `a` and `A`, and spells its partition columns as its schema does.
+  return std::ranges::any_of(input_.partition_fields(), [&](const Field& partition) {
+    return input_.is_table() ? partition.name == leaf.field.name
+                             : absl::EqualsIgnoreCase(partition.name, leaf.field.name);
+  });
+}
+
+absl::StatusOr<InputColumn> InputColumns::Find(const std::string& name, Type wanted) const {
+  const absl::StatusOr<size_t> found = FindColumn(fields_, name);
+  const absl::StatusOr<LeafField> stored = schema_.Find(name, wanted);
+  if (!found.ok()) {
+    return stored.ok() || absl::IsNotFound(stored.status()) ? found.status() : stored.status();
+  }
+  const Field& field = fields_[*found];
+  const size_t stored_count = fields_.size() - input_.partition_fields().size();
+  if (*found >= stored_count) {
+    for (size_t i = 0; const OtherReading& reading : input_.other_readings()) {
+      const Column& values = input_.other_values()[i++];
+      if (reading.column == field.name && values.type() == wanted) {
+        return InputColumn{{field.name, wanted}, -1, &values};
+      }
+    }
+    // A key may have been fitted to the stored column.
+    if (field.type == wanted || wanted == Type() || !stored.ok() || stored->field.type != wanted) {
+      return InputColumn{field, -1, &input_.partition_values()[*found - stored_count]};
+    }
+  }
+  LAKECURVE_RETURN_IF_ERROR(stored.status());
+  return InputColumn{stored->field, stored->leaf};
+}
+
+}  // namespace lakecurve::internal

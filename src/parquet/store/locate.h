@@ -1,0 +1,28 @@
+// Finds the store that a user means by some paths.
+
+#ifndef LAKECURVE_SRC_PARQUET_STORE_LOCATE_H_
+#define LAKECURVE_SRC_PARQUET_STORE_LOCATE_H_
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "lakecurve/parquet/store.h"
+
+namespace lakecurve::internal {
+
+struct Located {
+  std::shared_ptr<parquet::Store> store;
+  std::vector<std::string> paths;  // On that store, and fit to be shown.
+};
+
+// With a `store`, the paths are its own. Otherwise they are all local, or all URIs of object
+// stores.
+absl::StatusOr<Located> Locate(std::span<const std::string> paths,
+                               std::shared_ptr<parquet::Store> store);
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_PARQUET_STORE_LOCATE_H_

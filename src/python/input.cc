@@ -1,0 +1,122 @@
+#include "lakecurve/parquet/input.h"
+
+#include <utility>
+
+#include "base/status.h"
+#include "lakecurve/parquet/rewrite.h"
+#include "nanobind/stl/map.h"
+#include "nanobind/stl/optional.h"
+#include "nanobind/stl/string.h"
+#include "nanobind/stl/vector.h"
+#include "python/batch.h"
+#include "python/bindings.h"
+#include "python/source.h"
+#include "python/store.h"
+
+namespace lakecurve::python {
+namespace {
+
+using nb::literals::operator""_a;
+using parquet::Input;
+using parquet::InputFile;
+
+// Copies pyarrow arrays of one length.
+std::vector<Column> ColumnsOf(nb::handle arrays) {
+  std::vector<std::string> names(nb::len(arrays));
+  for (size_t i = 0; i < names.size(); ++i) names[i] = internal::Cat("c", i);
+  const nb::object pyarrow = nb::module_::import_("pyarrow");
+  const BorrowedBatch batch(pyarrow.attr("record_batch")(nb::list(arrays), names), names);
+  std::vector<Column> columns;
+  for (const ColumnView& view : batch.columns()) columns.push_back(Column::CopyOf(view));
+  return columns;
+}
+
+std::vector<int64_t> CountsOf(const Column& column) {
+  std::vector<int64_t> counts(column.size());
+  for (size_t i = 0; i < counts.size(); ++i)
+    counts[i] = column.At(i).AsInt64().value_or(kUnknownCount);
+  return counts;
+}
+
+void InitFile(InputFile* self, std::string path, uint64_t size_bytes,
+              std::optional<uint64_t> row_count, size_t partition,
+              const std::map<int, nb::object>& constants, nb::object deleted) {
+  InputFile file{std::move(path), size_bytes, partition, row_count};
+  for (const auto& [id, value] : constants)
+    file.constants[id] = ColumnsOf(nb::make_tuple(value))[0];
+  if (!deleted.is_none()) {
+    file.deleted_rows = [load =
+                             Shared(std::move(deleted))]() -> absl::StatusOr<std::vector<int64_t>> {
+      std::vector<int64_t> rows;
+      LAKECURVE_RETURN_IF_ERROR(load.Run([&](nb::handle call) {
+        const auto positions = nb::cast<Numbers<const int64_t>>(call());
+        rows.assign(positions.data(), positions.data() + positions.size());
+      }));
+      return rows;
+    };
+  }
+  new (self) InputFile(std::move(file));
+}
+
+absl::Status AddStatistics(const Shared& describe, const Field& field, Statistics& files) {
+  std::vector<Column> parts;
+  LAKECURVE_RETURN_IF_ERROR(
+      describe.Run([&](nb::handle call) { parts = ColumnsOf(call(field.name)); }));
+  return files.AddColumn(field, {parts.at(0).view(), parts.at(1).view(), CountsOf(parts.at(2)),
+                                 CountsOf(parts.at(3))});
+}
+
+Input OfTable(std::string name, nb::object store, nb::handle schema, std::vector<InputFile> files,
+              std::map<int, std::vector<std::string>> stored_names, nb::handle partitions,
+              nb::object statistics) {
+  parquet::TableDescription table{std::move(name), ToStore(std::move(store)), ToArrowSchema(schema),
+                                  std::move(stored_names), std::move(files)};
+  if (!partitions.is_none()) {
+    const BorrowedBatch batch(partitions);
+    table.partition_fields.assign(batch.fields().begin(), batch.fields().end());
+    for (const ColumnView& view : batch.columns())
+      table.partition_values.push_back(Column::CopyOf(view));
+  }
+  if (!statistics.is_none()) {
+    table.add_statistics = std::bind_front(AddStatistics, Shared(std::move(statistics)));
+  }
+  return Check(Input::Of(std::move(table)));
+}
+
+void InitInput(Input* self, const std::vector<std::string>& paths) {
+  auto input = WithoutGil([&] { return Input::Find(paths); });
+  if (absl::IsNotFound(input.status())) Raise(input.status(), PyExc_FileNotFoundError);
+  new (self) Input(Check(std::move(input)));
+}
+
+parquet::FileSettings SettingsOf(const Input& input, const parquet::RewriteOptions& options) {
+  Callbacks callbacks;
+  parquet::Resources resources = options.resources;
+  resources.progress = [&](const auto&) { return callbacks.CheckSignals(); };
+  return callbacks.Call([&] { return input.Settings(resources); });
+}
+
+}  // namespace
+
+void BindInput(nb::module_& module) {
+  const nb::object unset = nb::none();
+  nb::class_<InputFile>(module, "TableFile")
+      .def("__init__", InitFile, "path"_a, "size_bytes"_a, nb::kw_only(), "row_count"_a = unset,
+           "partition"_a = 0, "constants"_a = nb::dict(), "deleted"_a.none() = unset);
+  nb::class_<parquet::FileSettings>(module, "FileSettings")
+      .def_ro("codec", &parquet::FileSettings::codec)
+      .def_ro("bloom", &parquet::FileSettings::bloom_columns)
+      .def_ro("page_checksums", &parquet::FileSettings::page_checksums);
+  nb::class_<Input>(module, "Input")
+      .def("__init__", InitInput, "paths"_a)
+      .def_static("of_table", OfTable, "name"_a, "store"_a.none(), "schema"_a, "files"_a,
+                  nb::kw_only(), "stored_names"_a = nb::dict(), "partitions"_a.none() = unset,
+                  "statistics"_a.none() = unset)
+      .def("where",
+           [](const Input& input, const std::string& where, const Sql& sql) {
+             return Call([&] { return input.Where({where, sql.dialect, sql.time_zone}); });
+           })
+      .def("settings", SettingsOf);
+}
+
+}  // namespace lakecurve::python
