@@ -8,6 +8,8 @@
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
+#include "parquet/footer/pandas_metadata.h"
+#include "parquet/input/shredder.h"
 #include "python/batch.h"
 #include "python/bindings.h"
 #include "python/source.h"
@@ -96,6 +98,16 @@ parquet::FileSettings SettingsOf(const Input& input, const parquet::RewriteOptio
   return callbacks.Call([&] { return input.Settings(resources); });
 }
 
+nb::list NamedRanges(nb::handle schema) {
+  const internal::FileKind kind = Check(internal::KindOf(*ToArrowSchema(schema)));
+  nb::list ranges;
+  for (const internal::RangeLevel& range : Check(internal::RangeLevelsOf(kind))) {
+    if (range.column.starts_with("__index_level_")) continue;
+    ranges.append(nb::make_tuple(range.column, range.start, range.step, range.size));
+  }
+  return ranges;
+}
+
 }  // namespace
 
 void BindInput(nb::module_& module) {
@@ -117,6 +129,7 @@ void BindInput(nb::module_& module) {
              return Call([&] { return input.Where({where, sql.dialect, sql.time_zone}); });
            })
       .def("settings", SettingsOf);
+  module.def("named_ranges", NamedRanges);
 }
 
 }  // namespace lakecurve::python

@@ -19,6 +19,7 @@
 #include "prune/shorten.h"
 #include "python/batch.h"
 #include "python/bindings.h"
+#include "python/source.h"
 
 namespace lakecurve::python {
 namespace {
@@ -26,36 +27,41 @@ namespace {
 using nb::literals::operator""_a;
 
 // `mins` and `maxes` are record batches with the same columns. Without counts, all are unknown.
-Statistics StatisticsOf(nb::handle mins, nb::handle maxes, std::vector<int64_t> row_counts) {
+Statistics StatisticsOf(nb::handle mins, nb::handle maxes, std::vector<int64_t> row_counts,
+                        std::vector<std::vector<int64_t>> null_counts = {}) {
   const BorrowedBatch low(mins);
   const BorrowedBatch high(maxes);
   if (low.fields().size() != high.fields().size()) {
     Raise(internal::Invalid("mins and maxes have different columns"));
   }
   if (row_counts.empty()) row_counts.assign(low.row_count(), kUnknownCount);
+  null_counts.resize(low.fields().size());
   Statistics statistics(std::move(row_counts));
   for (size_t i = 0; i < low.fields().size(); ++i) {
-    Check(
-        statistics.AddColumn(low.fields()[i], {.min = low.columns()[i], .max = high.columns()[i]}));
+    Check(statistics.AddColumn(low.fields()[i],
+                               {low.columns()[i], high.columns()[i], null_counts[i]}));
   }
   return statistics;
 }
 
-void InitFile(DataFile* self, std::string partition, int64_t size_bytes,
-              std::optional<int64_t> row_count, int64_t deleted_row_count, std::string run,
-              std::string clustering) {
-  new (self) DataFile{.size_bytes = size_bytes,
-                      .row_count = row_count.value_or(kUnknownCount),
-                      .deleted_row_count = deleted_row_count,
-                      .partition = std::move(partition),
-                      .run = std::move(run),
-                      .clustering = std::move(clustering)};
+// `batch` has a column for each member of DataFile.
+std::vector<DataFile> FilesOf(nb::handle batch) {
+  const std::string names[] = {"size_bytes", "row_count", "deleted_row_count",
+                               "partition",  "run",       "clustering"};
+  const BorrowedBatch borrowed(batch, names);
+  const Batch columns = borrowed.columns();
+  std::vector<DataFile> files(borrowed.row_count());
+  for (size_t i = 0; i < files.size(); ++i) {
+    const auto number = [&](size_t c) { return columns[c].At(i).AsInt64().value_or(0); };
+    const auto text = [&](size_t c) { return columns[c].At(i).AsBytes().value_or(""); };
+    files[i] = {number(0), number(1), number(2), internal::Cat(number(3)), text(4), text(5)};
+  }
+  return files;
 }
 
-Plan MakePlan(std::vector<DataFile> files, const std::string& clustering, nb::handle mins,
-              nb::handle maxes, std::optional<int64_t> target_file_bytes,
-              std::optional<int64_t> max_group_bytes, std::optional<int64_t> budget_bytes,
-              bool full, bool purge) {
+Plan MakePlan(nb::handle files, const std::string& clustering, nb::handle mins, nb::handle maxes,
+              std::optional<int64_t> target_file_bytes, std::optional<int64_t> max_group_bytes,
+              std::optional<int64_t> budget_bytes, bool full, bool purge) {
   PlanOptions options{.clustering = clustering, .purge = purge};
   if (full) options.mode = PlanMode::kFull;
   if (clustering.empty()) options.mode = PlanMode::kBinPack;
@@ -63,7 +69,7 @@ Plan MakePlan(std::vector<DataFile> files, const std::string& clustering, nb::ha
   options.max_group_bytes = max_group_bytes.value_or(options.max_group_bytes);
   options.budget_bytes = budget_bytes.value_or(options.budget_bytes);
 
-  TableFiles table{.files = std::move(files)};
+  TableFiles table{.files = FilesOf(files)};
   if (!mins.is_none()) {
     std::vector<int64_t> row_counts;
     row_counts.reserve(table.files.size());
@@ -81,6 +87,29 @@ std::vector<bool> FilterPartitions(std::string_view where, const Sql& sql, nb::h
                            {.time_zone = sql.time_zone});
   });
   return {matches.begin(), matches.end()};
+}
+
+std::vector<bool> MayMatch(std::string_view where, const Sql& sql, nb::handle mins,
+                           nb::handle maxes, std::vector<std::vector<int64_t>> null_counts,
+                           const nb::callable& may_hold) {
+  const std::vector<int64_t> one_row_each(nb::len(mins), 1);
+  const Statistics ranges = StatisticsOf(mins, maxes, one_row_each, std::move(null_counts));
+  const Filter filter =
+      Check(Filter::Bind(Check(Predicate::Parse(where, sql.dialect)), ranges.fields(),
+                         {.time_zone = sql.time_zone.value_or(absl::UTCTimeZone())}));
+  if (!filter.warnings().empty()) Raise(internal::Invalid(filter.warnings().front()));
+
+  Callbacks callbacks;
+  const auto ask = [&](size_t container, const Field& field, const ColumnView& values) {
+    bool answer = true;
+    const auto call = [&] {
+      answer = nb::cast<bool>(may_hold(container, field.name, ToPyArrow(Column::CopyOf(values))));
+    };
+    return !callbacks.Run(call).ok() || answer;
+  };
+  std::vector<uint8_t> keep(ranges.container_count());
+  callbacks.Call([&] { return filter.MayMatch(ranges, keep, ask); });
+  return {keep.begin(), keep.end()};
 }
 
 std::vector<double> MeanDepths(nb::handle mins, nb::handle maxes, std::vector<size_t> partitions) {
@@ -101,9 +130,6 @@ nb::tuple ShortenBounds(const nb::bytes& low, const nb::bytes& high, size_t leng
 }  // namespace
 
 void BindPlan(nb::module_& module) {
-  nb::class_<DataFile>(module, "PlanFile")
-      .def("__init__", InitFile, nb::kw_only(), "partition"_a, "size_bytes"_a, "row_count"_a.none(),
-           "deleted_row_count"_a = 0, "run"_a = "", "clustering"_a = "");
   nb::class_<RewriteGroup>(module, "RewriteGroup")
       .def_ro("files", &RewriteGroup::files)
       .def_ro("size_bytes", &RewriteGroup::size_bytes)
@@ -120,6 +146,7 @@ void BindPlan(nb::module_& module) {
     return Check(ClusteringId(spec, field_ids));
   });
   module.def("filter_partitions", FilterPartitions, "where"_a, "sql"_a, "partitions"_a);
+  module.def("may_match", MayMatch);
   module.def("mean_depths", MeanDepths, "mins"_a, "maxes"_a, "partitions"_a);
   module.def("shorten_bounds", ShortenBounds, "low"_a, "high"_a, "length"_a, nb::kw_only(),
              "text"_a);

@@ -14,7 +14,6 @@
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
-#include "parquet/footer/chunk_statistics.h"
 #include "python/bindings.h"
 #include "python/source.h"
 #include "python/store.h"
@@ -142,9 +141,6 @@ void BindRewrite(nb::module_& module) {
            "store_arrow_schema"_a = true, "memory_bytes"_a = unset, "threads"_a = unset,
            "spill_directory"_a = "");
   BindResults(module);
-  module.attr("PAGE_HEADER_PREFIX_BYTES") = internal::kPageHeaderPrefixBytes;
-  module.def("page_has_checksum",
-             [](const nb::bytes& prefix) { return internal::PageHasChecksum(ViewOf(prefix)); });
   module.def("rewrite", RewriteInput, "rows"_a, "directory"_a, "name_prefix"_a, "options"_a,
              "store"_a.none() = unset);
   module.def("rewrite", RewriteSource, "rows"_a, "directory"_a, "name_prefix"_a, "options"_a,

@@ -204,11 +204,13 @@ class _DeleteManifest(manifest.ManifestWriterV2):
 
 
 class IcebergLake(Lake):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, properties: Mapping[str, str] | None = None) -> None:
+        """`properties` may put the warehouse somewhere other than `folder`."""
         super().__init__(folder)
         self.root = folder / "db" / "t"
         self._uri = f"sqlite:///{folder}/catalog.db"
-        self.catalog = SqlCatalog("lake", uri=self._uri, warehouse=f"file://{folder}")
+        settings = {"uri": self._uri, "warehouse": f"file://{folder}", **(properties or {})}
+        self.catalog = SqlCatalog("lake", **settings)
 
     @property
     def table(self) -> Table:
@@ -266,6 +268,7 @@ class IcebergLake(Lake):
         table = self.table
         pairs = sorted((f"file://{file}", row) for file, rows in positions.items() for row in rows)
         path = self.root / "data" / f"{uuid.uuid4()}-deletes.parquet"
+        path.parent.mkdir(exist_ok=True)
         pq.write_table(pa.table(list(zip(*pairs, strict=True)), ["file_path", "pos"]), path)
         target = next(t.file for t in table.scan().plan_files() if t.file.file_path == pairs[0][0])
         deletes = manifest.DataFile.from_args(

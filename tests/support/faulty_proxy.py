@@ -134,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.close_connection |= fault.drop or fault.truncate
         if fault.drop:
             return
-        status, fields, content = self._error(fault.status) if fault.status else answers[-1]
+        status, fields, content = self._made_up(fault.status) if fault.status else answers[-1]
         request.status, request.response_bytes = status, len(content)
         self.send_response_only(status)
         for name, value in fields.items():
@@ -175,7 +175,9 @@ class _Handler(BaseHTTPRequestHandler):
         return response.status, fields, content
 
     @staticmethod
-    def _error(status: int) -> tuple[int, dict[str, str], bytes]:
+    def _made_up(status: int) -> tuple[int, dict[str, str], bytes]:
+        if status < 300:
+            return status, {"content-length": "0", "etag": '"0"'}, b""
         code = _ERROR_CODES.get(status, "InvalidRequest")
         content = f"<Error><Code>{code}</Code><Message>Spoilt by a test</Message></Error>".encode()
         return status, {"content-length": str(len(content))}, content

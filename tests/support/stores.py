@@ -125,6 +125,7 @@ def s3_bucket(port: int) -> Bucket:
         "AWS_ACCESS_KEY_ID": ACCESS_KEY,
         "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
         "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_METADATA_ENDPOINT": url,  # For obstore, which ignores the line above.
     }
     os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # Amazon's library reads it as it starts.
     whole = pyarrow.fs.S3FileSystem(

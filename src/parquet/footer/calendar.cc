@@ -30,7 +30,9 @@ std::string CalendarOf(const FileKind& kind) {
   const auto value = [&](const char* key) { return kind.Find(key) ? *kind.Find(key) : ""; };
   const std::string version = value(kVersion);
   if (value(kHiveProleptic) == "false") return "Hive's Julian calendar";
-  if (version.empty()) return kind.Find(kSparkSchemaKey) ? "a calendar that Spark left unsaid" : "";
+  if (version.empty() && !kind.Find(kJulianDates) && !kind.Find(kJulianInt96)) {
+    return kind.Find(kSparkSchemaKey) ? "a calendar that Spark left unsaid" : "";
+  }
 
   bool has_int96 = false;
   for (int i = 0; i < kind.schema->num_columns(); ++i) {

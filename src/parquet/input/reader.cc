@@ -92,8 +92,12 @@ absl::StatusOr<std::shared_ptr<const std::string>> InputReader::Footer(
   std::unique_lock lock(kept.mutex);
   if (const auto found = kept.footers.find(file); found != kept.footers.end()) return found->second;
   lock.unlock();
-  LAKECURVE_ASSIGN_OR_RETURN(std::string bytes, ReadFooter(read, Stored(input_.files()[file])));
-  const auto footer = std::make_shared<const std::string>(std::move(bytes));
+  absl::StatusOr<std::string> bytes = ReadFooter(read, Stored(input_.files()[file]));
+  if (absl::IsAborted(bytes.status()) && input_.is_table()) {  // Its files never change.
+    return Invalid(input_.files()[file].path, " is damaged: it is shorter than the table says");
+  }
+  LAKECURVE_RETURN_IF_ERROR(bytes.status());
+  const auto footer = std::make_shared<const std::string>(*std::move(bytes));
   lock.lock();
   if (kept.footer_bytes + footer->size() <= cache_bytes_ / kCachePerFooters &&
       kept.footers.emplace(file, footer).second) {

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from typing_extensions import Buffer
 
 VERSION: str
-PAGE_HEADER_PREFIX_BYTES: int
 
 def cpu_target() -> str: ...
 def parse_size(text: str) -> int: ...
@@ -127,18 +126,6 @@ class Cuts:
 
 # Planning.
 
-class PlanFile:
-    def __init__(
-        self,
-        *,
-        partition: str,
-        size_bytes: int,
-        row_count: int | None,
-        deleted_row_count: int = 0,
-        run: str = "",
-        clustering: str = "",
-    ) -> None: ...
-
 class RewriteGroup:
     files: list[int]
     size_bytes: int
@@ -151,7 +138,7 @@ class Plan:
 
 def clustering_id(spec: KeySpec, field_ids: Sequence[int], /) -> str: ...
 def plan(
-    files: Sequence[PlanFile],
+    files: pa.RecordBatch,
     *,
     clustering: str = "",
     mins: pa.RecordBatch | None = None,
@@ -164,11 +151,28 @@ def plan(
 ) -> Plan:
     """Chooses among `files`, oldest first. It bin-packs if `clustering` is empty.
 
-    `mins` and `maxes` hold the key columns' bounds, a row a file.
+    They have the integer columns size_bytes, row_count (-1 if unknown), deleted_row_count and
+    partition, and the text columns run and clustering. `mins` and `maxes` hold the key columns'
+    bounds, a row a file.
     """
 
 def filter_partitions(where: str, sql: Sql, partitions: pa.RecordBatch) -> list[bool]:
     """Whether `where` is true of each row of partition values."""
+
+def may_match(
+    where: str,
+    sql: Sql,
+    mins: pa.RecordBatch,
+    maxes: pa.RecordBatch,
+    null_counts: Sequence[Sequence[int]],
+    may_hold: Callable[[int, str, pa.Array], bool],
+    /,
+) -> list[bool]:
+    """Whether `where` may be true of each of some rows, of which only bounds are known.
+
+    For each column and row, a null count is 1, 0, or -1 if unknown. `may_hold(row, column, values)`
+    is asked about = and IN. Fails on SQL that cannot be judged.
+    """
 
 def mean_depths(
     mins: pa.RecordBatch, maxes: pa.RecordBatch, partitions: Sequence[int]
@@ -304,7 +308,12 @@ class Rewritten:
     key: Key | None
     warnings: list[str]
 
-def page_has_checksum(prefix: bytes, /) -> bool: ...
+def named_ranges(schema: pa.Schema, /) -> list[tuple[str, int, int, int]]:
+    """The name, start, step and size of each level of a pandas index that only its ends describe.
+
+    One with no name, or with that of a column, is left out.
+    """
+
 def rewrite(
     rows: Source | Input,
     directory: str,

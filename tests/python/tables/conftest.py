@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from lakes import FORMATS, DeltaLake, IcebergLake, Lake
 
-from lakecurve._tables.table import Change, Table
+from lakecurve._tables.model.committer import Change, Committer
 
 
 @pytest.fixture(params=FORMATS)
@@ -27,14 +27,14 @@ def iceberg(tmp_path: Path) -> IcebergLake:
 @pytest.fixture
 def before_commit(monkeypatch: pytest.MonkeyPatch) -> Callable[[Callable[[], object]], None]:
     """Has an action run once, when the next run has written its files and is about to commit."""
-    commit = Table.commit
+    commit = Committer.commit
 
     def arrange(action: Callable[[], object]) -> None:
-        def interrupted(table: Table, change: Change) -> None:
-            monkeypatch.setattr(Table, "commit", commit)
+        def interrupted(committer: Committer, change: Change) -> None:
+            monkeypatch.setattr(Committer, "commit", commit)
             action()
-            commit(table, change)
+            commit(committer, change)
 
-        monkeypatch.setattr(Table, "commit", interrupted)
+        monkeypatch.setattr(Committer, "commit", interrupted)
 
     return arrange

@@ -12,7 +12,7 @@ from lakes import FORMATS
 from pyiceberg.catalog.sql import SqlCatalog
 
 import lakecurve
-from lakecurve._tables.table import Table
+from lakecurve._tables.model.committer import Committer
 
 
 def wait(point: str) -> None:
@@ -48,7 +48,7 @@ def wait_around_the_commit(owner: object, name: str) -> None:
 def main(kind: str, folder: str, job: str) -> str:
     lake = FORMATS[kind](Path(folder))
     if job == "optimize":
-        wait_before(Table, "commit", "written")
+        wait_before(Committer, "commit", "written")
         wait_around_the_commit(os, "link")
         wait_around_the_commit(SqlCatalog, "commit_table")
         try:

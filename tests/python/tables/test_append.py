@@ -11,7 +11,7 @@ from lakes import DeltaLake, bag
 
 import lakecurve
 from lakecurve import ConflictError, UnsupportedTableError
-from lakecurve._tables import appending
+from lakecurve._tables.operations import appending
 
 
 def test_new_rows_arrive_clustered_and_well_sized(lake):
@@ -42,6 +42,15 @@ def test_a_failed_compaction_is_a_warning_since_the_rows_are_in(lake, monkeypatc
     with pytest.warns(UserWarning, match="the rows were added"):
         lakecurve.append(lake.table, pa.table({"x": [2]}), compact_after=2)
     assert lake.column("x") == [1, 2]
+
+
+def test_a_pandas_range_index_is_a_column_if_it_has_a_name(delta):
+    pandas = pytest.importorskip("pandas")
+    delta.create(pa.schema({"id": pa.int64(), "x": pa.int64()}), (), {})
+    for x, name in enumerate(["id", None, "x"]):
+        index = pandas.RangeIndex(10, 4, -3, name=name)
+        lakecurve.append(delta.root, pandas.DataFrame({"x": [x, x]}, index))
+    assert bag(delta.read()) == bag(pa.table({"id": [10, 7] + [None] * 4, "x": [0, 0, 1, 1, 2, 2]}))
 
 
 def test_rows_go_to_partitions_of_every_type(lake):

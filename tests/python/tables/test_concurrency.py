@@ -16,7 +16,7 @@ from pyiceberg.exceptions import CommitStateUnknownException, ValidationExceptio
 
 import lakecurve
 from lakecurve import ConflictError
-from lakecurve._tables import job
+from lakecurve._tables.operations import job
 
 
 @pytest.fixture

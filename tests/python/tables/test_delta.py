@@ -1,22 +1,22 @@
 """The commits that go into a Delta log, and the logs that can be read."""
 
-import dataclasses
 import datetime
 import errno
 import json
 import os
+import random
 import uuid
 
 import deltalake
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from lakes import DeltaLake, bag
+from lakes import bag
 
 import lakecurve
-from lakecurve import ConflictError, UnsupportedTableError
-from lakecurve._tables.delta import table as adapter
-from lakecurve._tables.delta.storage import DeltaStore
+from lakecurve import UnsupportedTableError
+from lakecurve._tables.delta.checkpoints import write_checkpoint
+from lakecurve._tables.delta.disk import DiskStore
 
 
 def test_a_rewrite_is_one_commit_that_changes_no_data(delta):
@@ -135,6 +135,43 @@ def test_checkpoints_in_parts_and_with_sidecars(delta):
     assert lakecurve.status(delta.root).rows == 2
 
 
+def test_a_random_log_comes_to_what_replaying_it_action_by_action_gives(delta):
+    delta.create(pa.schema({"p": pa.int64(), "x": pa.int64()}), ["p"], {})
+    draw, live = random.Random(3), {}
+    spellings = [
+        json.dumps,
+        lambda action: json.dumps(action, separators=(",", ":")) + "\r",
+        lambda action: "\n " + json.dumps({"txn": None} | action, separators=(" , ", " : ")),
+    ]
+    for version in range(1, 30):
+        lines = []
+        for number in draw.sample(range(40), 12):
+            file = {"path": f"{number}%20.parquet", "dataChange": True}
+            if draw.random() < 0.4:
+                live.pop(number, None)
+                action = {"remove": file}
+            else:
+                live[number] = rows = draw.randrange(1000)
+                file |= {"size": number, "modificationTime": 0}
+                file |= {"partitionValues": {"p": draw.choice(["", "0"]) + str(number % 5)}}
+                action = {"add": file | {"stats": json.dumps({"numRecords": rows})}}
+            lines.append(draw.choice(spellings)(action))
+        (delta.root / f"_delta_log/{version:020}.json").write_text("\n".join(lines))
+        if version % 10 == 0:
+            write_checkpoint(DiskStore(str(delta.root)), version)
+        found = lakecurve.status(delta.root)
+        assert (found.files, found.bytes, found.rows) == (len(live), sum(live), sum(live.values()))
+        assert found.partitions == len({number % 5 for number in live})
+
+
+@pytest.mark.parametrize("hint", ["", "[]", '{"version": 99}', '{"version": 1}'])
+def test_a_wrong_hint_of_the_last_checkpoint_does_no_harm(delta, hint):
+    delta.fill({"x": [1]}, {"x": [2]})
+    delta.table.create_checkpoint()
+    (delta.root / "_delta_log/_last_checkpoint").write_text(hint)
+    assert lakecurve.status(delta.root).rows == 2
+
+
 def test_a_gap_in_the_log_is_reported(delta):
     delta.fill({"x": [1]}, {"x": [2]})
     (delta.root / "_delta_log" / f"{1:020}.json").unlink()
@@ -152,6 +189,9 @@ def test_a_gap_in_the_log_is_reported(delta):
         {"add": {"path": "a.parquet"}},
         {"remove": {}},
         {"add": 7},
+        {"add": {"path": 1, "size": 1}},
+        {"add": {"path": "a.parquet", "size": "1"}},
+        {"add": {"path": "a.parquet", "size": 1, "deletionVector": {"storageType": "u"}}},
         [],
     ],
     ids=str,
@@ -184,17 +224,6 @@ def test_a_table_whose_other_lists_of_files_would_go_stale_is_refused(delta, set
             call()
     assert delta.on_disk() == on_disk
     assert lakecurve.status(delta.root).rows == 2
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [("AWS_S3_LOCKING_PROVIDER", "dynamodb"), ("AWS_CONDITIONAL_PUT", "dynamo:commits")],
-)
-def test_a_lock_that_would_be_ignored_is_refused(monkeypatch, name, value):
-    monkeypatch.setattr(DeltaStore, "_handler", lambda _: pytest.fail("the store was contacted"))
-    monkeypatch.setenv(name, value)
-    with pytest.raises(UnsupportedTableError, match=name):
-        lakecurve.optimize("s3://bucket/table")
 
 
 def test_files_of_other_writers_are_brought_to_the_schema(delta):
@@ -258,6 +287,15 @@ def test_unsupported_features_are_refused_by_name(delta, feature):
     with pytest.raises(UnsupportedTableError, match=feature):
         lakecurve.append(delta.root, pa.table({"x": [3]}))
     assert delta.on_disk() == on_disk
+    assert lakecurve.status(delta.root).rows == 2
+
+
+@pytest.mark.parametrize("feature", ["catalogManaged", "notYetInvented"])
+def test_a_feature_that_binds_readers_stops_them_too(delta, feature):
+    delta.fill({"x": [2, 1]})
+    delta.enable(readers=[feature])
+    with pytest.raises(UnsupportedTableError, match=f"reading: {feature}"):
+        lakecurve.status(delta.root)
 
 
 def test_column_mapping_of_the_older_protocol_is_refused(delta):
@@ -267,12 +305,8 @@ def test_column_mapping_of_the_older_protocol_is_refused(delta):
 
 
 def test_stores_without_put_if_absent_are_refused(delta, monkeypatch):
-    monkeypatch.setattr(DeltaStore, "_handler", lambda _: pytest.fail("the store was contacted"))
     with pytest.raises(UnsupportedTableError, match=r"memory://.*put-if-absent"):
         lakecurve.optimize("memory://table")
-    monkeypatch.setenv("AWS_S3_ALLOW_UNSAFE_RENAME", "true")
-    with pytest.raises(UnsupportedTableError, match="AWS_S3_ALLOW_UNSAFE_RENAME"):
-        lakecurve.optimize("s3://bucket/table")
 
     def link(*_: object) -> None:
         raise OSError(errno.EPERM, "Operation not permitted")
@@ -283,57 +317,3 @@ def test_stores_without_put_if_absent_are_refused(delta, monkeypatch):
     with pytest.raises(UnsupportedTableError, match="put-if-absent"):
         lakecurve.optimize(delta.root, "x")
     assert delta.on_disk() == on_disk
-
-
-@pytest.fixture
-def remote(delta: DeltaLake, monkeypatch: pytest.MonkeyPatch) -> DeltaLake:
-    """A local table that is reached as one on an object store is: only through deltalake."""
-    local = adapter.open_store
-    monkeypatch.setattr(
-        adapter, "open_store", lambda *a: dataclasses.replace(local(*a), is_local=False)
-    )
-    delta.fill({"p": ["a b", "50%", None] * 2, "x": range(6)}, partition_by=["p"])
-    return delta
-
-
-def test_an_object_store_gets_the_rewrite_and_then_the_keys(remote, before_commit):
-    before_commit(lambda: remote.append({"p": ["c"], "x": [6]}))
-    assert lakecurve.optimize(remote.root, "x").version == 4
-    removes = remote.actions("remove", 3)
-    assert {each["path"] for each in removes} == {add["path"] for add in remote.actions("add", 1)}
-    assert not any(each["dataChange"] for each in removes + remote.actions("add", 3))
-    assert remote.properties()["lakecurve.by"] == "x"
-    lakecurve.append(remote.root, pa.table({"p": ["50%"], "x": [7]}))
-    assert lakecurve.vacuum(remote.root, retention_hours=0, force=True).files_deleted == 3
-    assert remote.column("x") == list(range(8))
-
-
-def test_no_commit_to_an_object_store_cleans_the_log(remote):
-    remote.set_properties({"delta.logRetentionDuration": "365 days"})
-    remote.table.create_checkpoint()
-    remote.pass_days(40)
-    before = set(remote.root.glob("_delta_log/*"))
-    lakecurve.optimize(remote.root, "x")
-    assert before < set(remote.root.glob("_delta_log/*"))
-
-
-def test_a_delete_that_wins_the_version_on_an_object_store_aborts_the_run(remote, monkeypatch):
-    load = DeltaStore.load
-
-    def overtaken(store: DeltaStore, version: int) -> deltalake.DeltaTable:
-        remote.table.delete("x = 0")
-        return load(store, version)
-
-    monkeypatch.setattr(DeltaStore, "load", overtaken)
-    with pytest.raises(ConflictError):
-        lakecurve.optimize(remote.root, "x")
-    assert remote.column("x") == [1, 2, 3, 4, 5]
-    assert not remote.litter()
-
-
-def test_a_deletion_vector_on_an_object_store_is_refused(remote):
-    remote.allow_row_deletes()
-    remote.delete_rows(remote.files()[0], [0])
-    with pytest.raises(UnsupportedTableError, match="deletion vector"):
-        lakecurve.optimize(remote.root, "x")
-    assert not remote.litter()

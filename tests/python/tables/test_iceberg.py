@@ -214,14 +214,54 @@ def test_the_settings_of_the_table_shape_its_files(iceberg):
         assert (group.column(0).compression, group.num_rows <= 600) == ("GZIP", True)
 
 
-def test_files_on_an_object_store_go_through_pyiceberg(iceberg, monkeypatch):
-    iceberg.fill({"x": [3, 0]}, {"x": [2, 1]})
-    iceberg.delete_rows(iceberg.files("x = 3")[0], [0])
-    monkeypatch.setattr(IcebergStore, "local_path", lambda *_: None)
+def test_one_delete_file_of_many_data_files_is_read_once_for_all(iceberg, monkeypatch):
+    iceberg.create(pa.schema({"x": pa.int64()}), (), {})
+    paths = [iceberg.folder / f"{i}.parquet" for i in range(20)]
+    for i, path in enumerate(paths):
+        pq.write_table(pa.table({"x": range(20 * i, 20 * i + 20)}), path)
+    iceberg.table.add_files([f"file://{path}" for path in paths])
+    iceberg.add_delete_file({path: [i] for i, path in enumerate(paths)})
+    reads, read = [], IcebergStore.read
+    monkeypatch.setattr(IcebergStore, "read", lambda *a: reads.append(a) or read(*a))
     lakecurve.optimize(iceberg.table, "x")
-    lakecurve.vacuum(iceberg.table, retention_hours=0, force=True)
-    assert iceberg.read()["x"].to_pylist() == [0, 1, 2]
-    assert list(iceberg.root.rglob("*.parquet")) == iceberg.files()
+    assert len(reads) == 2  # To count its rows, and to apply them.
+    assert iceberg.column("x") == [x for x in range(400) if x % 21]
+
+
+@pytest.mark.parametrize(
+    ("column", "transform", "where", "picked"),
+    [
+        ("at", "day", "at >= '2024-01-02T00:00:00'", [2, 3]),
+        ("at", "day", "at < TIMESTAMP '1970-01-01 00:00:00' OR at IS NULL", [0, 4]),
+        ("at", "hour", "at = '2024-01-01 23:30:00'", [1]),
+        ("at", "month", "at BETWEEN '2024-01-31' AND '2024-02-01'", [1, 2]),
+        ("day", "year", "day > '2024-12-31'", [3]),
+        ("n", "truncate[10]", "n IN (-1, 19)", [0, 2, 3]),
+        ("n", "bucket[64]", "n = 9 OR n IN (10)", [1, 2]),
+        ("name", "truncate[1]", "name = 'b'", [2]),
+        ("name", "truncate[1]", "name LIKE 'az%'", [0, 1]),
+        ("name", "bucket[999]", "name = 'ab' OR name IS NULL", [0, 4]),
+        ("money", "truncate[100]", "money > 1.99", [2, 3]),
+    ],
+)
+def test_where_may_name_the_columns_that_partitions_derive_from(
+    iceberg, column, transform, where, picked
+):
+    texts = ["1969-12-31T23:59:59", "2024-01-01T23:00", "2024-01-02", "2025-06-01", None]
+    times = pa.array(texts).cast(pa.timestamp("us"))
+    rows = {"id": range(5), "at": times, "day": times.cast(pa.date32(), safe=False)}
+    rows |= {"n": [-5, 9, 10, 11, None], "name": ["ab", "ac", "b", "c", None]}
+    rows["money"] = pa.array(["-0.01", "1.99", "2", "9.5", None]).cast(pa.decimal128(3, 2))
+    iceberg.create(pa.table(rows).schema, (), {})
+    iceberg.table.update_spec().add_field(column, transform, "part").commit()
+    lakecurve.append(iceberg.table, pa.table(rows))
+    before = set(iceberg.files())
+    lakecurve.optimize(iceberg.table, "id", where=where)
+    rewritten = (pq.ParquetFile(file).read()["id"] for file in before - set(iceberg.files()))
+    assert sorted(i for ids in rewritten for i in ids.to_pylist()) == picked
+    for other in "id = 1", f"{column} IS NULL OR id = 1", f"hash({column}) = 1":
+        with pytest.raises(ValueError, match=r"only partition columns|cannot evaluate"):
+            lakecurve.status(iceberg.table, where=other)
 
 
 def test_equality_deletes_are_refused(iceberg):
@@ -231,6 +271,8 @@ def test_equality_deletes_are_refused(iceberg):
     with pytest.raises(UnsupportedTableError, match="equality deletes"):
         lakecurve.optimize(iceberg.table, "x")
     assert iceberg.on_disk() == on_disk
+    with pytest.warns(UserWarning, match="deleted rows count as live"):
+        assert lakecurve.status(iceberg.table).files == 1
 
 
 def test_version_3_and_tables_without_a_catalog_are_refused(iceberg):
@@ -245,3 +287,4 @@ def test_version_3_and_tables_without_a_catalog_are_refused(iceberg):
     path.write_text(path.read_text().replace('"format-version":2', '"format-version":3'))
     with pytest.raises(UnsupportedTableError, match="Iceberg v3"):
         lakecurve.optimize(iceberg.table, "x")
+    assert lakecurve.status(iceberg.table).rows == 2

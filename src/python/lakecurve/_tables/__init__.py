@@ -1,15 +1,19 @@
-"""Maintenance of Delta and Iceberg tables.
+"""Maintenance of Delta and Iceberg tables. Each part imports only those above it here.
 
-The operations (`optimizing`, `appending`, `reporting`, `vacuuming`) are written once, against
-`table.Table`. The `delta` and `iceberg` packages implement it, and are imported only when a table
-of their format is opened, since each needs an optional library.
+model              what the operations need of a format: a snapshot, a committer and a store
+delta, iceberg     the formats. Each needs optional libraries, so is imported on first use
+opening            chooses the format
+operations         the public calls, written once
+cli                the command
+
+Formats only describe files and commit. The engine reads and writes every data file.
 """
 
-from lakecurve._tables.appending import AppendResult, append
-from lakecurve._tables.errors import ConflictError, StatisticsWarning, UnsupportedTableError
-from lakecurve._tables.optimizing import OptimizeResult, optimize
-from lakecurve._tables.reporting import TableStatus, status
-from lakecurve._tables.vacuuming import VacuumResult, vacuum
+from lakecurve._tables.model.errors import ConflictError, StatisticsWarning, UnsupportedTableError
+from lakecurve._tables.operations.appending import AppendResult, append
+from lakecurve._tables.operations.optimizing import OptimizeResult, optimize
+from lakecurve._tables.operations.reporting import TableStatus, status
+from lakecurve._tables.operations.vacuuming import VacuumResult, vacuum
 
 __all__ = [
     "AppendResult",

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from lakecurve._arguments import size_bytes
-from lakecurve._tables.opening import TableLike, needs_extra
-from lakecurve._tables.optimizing import OptimizeResult, optimize
-from lakecurve._tables.reporting import TableStatus, status
-from lakecurve._tables.vacuuming import VacuumResult, vacuum
+from lakecurve._tables.opening import DeltaLocation, TableLike, needs_extra
+from lakecurve._tables.operations.optimizing import OptimizeResult, optimize
+from lakecurve._tables.operations.reporting import TableStatus, status
+from lakecurve._tables.operations.vacuuming import VacuumResult, vacuum
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -78,11 +78,7 @@ def _load(name: str, catalog: str | None, options: dict[str, str]) -> TableLike:
         with needs_extra("iceberg"):
             from pyiceberg.catalog import load_catalog
         return load_catalog(catalog, **options).load_table(name)
-    if options:
-        with needs_extra("delta"):
-            from deltalake import DeltaTable
-        return DeltaTable(name, storage_options=options)
-    return name
+    return DeltaLocation(name, options)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,35 +1,93 @@
-"""Chooses the adapter for whatever the user calls a table."""
+"""Chooses the format for whatever the user calls a table."""
 
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from lakecurve._tables.table import Table
+from lakecurve import _native
+from lakecurve._tables.model.committer import Committer
+from lakecurve._tables.model.snapshot import Snapshot
+from lakecurve._warnings import warn
 
 if TYPE_CHECKING:
     import deltalake
     import pyiceberg.table
 
-TableLike: TypeAlias = "deltalake.DeltaTable | pyiceberg.table.Table | str | os.PathLike[str]"
+    from lakecurve._tables.delta.snapshot import DeltaSnapshot
 
 
-def open_table(table: TableLike) -> Table:
-    """Opens the table at its latest version, however old the user's handle is."""
-    if _is_instance(table, "pyiceberg.table", "Table"):
-        from lakecurve._tables.iceberg.table import IcebergTable
+@dataclass(frozen=True)
+class DeltaLocation:
+    """Storage options without a `deltalake.DeltaTable`, which would read the log a second time."""
 
-        return IcebergTable(table)  # type: ignore[arg-type]
-    if isinstance(table, str | os.PathLike) or _is_instance(table, "deltalake", "DeltaTable"):
-        with needs_extra("delta"):
-            from lakecurve._tables.delta.table import DeltaTable
+    uri: str
+    options: Mapping[str, str] = field(repr=False)
 
-        return DeltaTable(table)  # type: ignore[arg-type]
-    raise TypeError(
-        "table must be a deltalake.DeltaTable, the path of one, or a pyiceberg table, "
-        f"not {type(table).__name__}"
-    )
+
+TableLike: TypeAlias = (
+    "deltalake.DeltaTable | pyiceberg.table.Table | DeltaLocation | str | os.PathLike[str]"
+)
+
+
+def is_table(value: object) -> bool:
+    """Whether it is a handle to a table. A path may or may not lead to one."""
+    return _is_iceberg(value) or _is_delta_handle(value) or isinstance(value, DeltaLocation)
+
+
+def open_snapshot(table: TableLike) -> Snapshot:
+    """The table at its latest version, however old the user's handle is."""
+    if _is_iceberg(table):
+        from lakecurve._tables.iceberg.snapshot import IcebergSnapshot
+
+        return IcebergSnapshot(table)  # type: ignore[arg-type]
+    return _open_delta(table)
+
+
+def open_committer(table: TableLike) -> Committer:
+    """Likewise, to be changed. A commit brings the user's handle up to date."""
+    if _is_iceberg(table):
+        from lakecurve._tables.iceberg.committer import IcebergCommitter
+
+        return IcebergCommitter(table)  # type: ignore[arg-type]
+    snapshot = _open_delta(table)
+    from lakecurve._tables.delta.committer import DeltaCommitter
+
+    return DeltaCommitter(snapshot, getattr(table, "update_incremental", None))
+
+
+def table_input(table: TableLike) -> _native.Input:
+    """The live files as the engine reads them, with the partitions and statistics of the log."""
+    snapshot = open_snapshot(table)
+    warn(*snapshot.caveats())
+    return snapshot.input()
+
+
+def _open_delta(table: Any) -> "DeltaSnapshot":
+    if isinstance(table, str | os.PathLike):
+        table = DeltaLocation(os.fspath(table), {})
+    elif _is_delta_handle(table):
+        # deltalake has no public way to read them back.
+        table = DeltaLocation(table.table_uri, table._storage_options or {})
+    elif not isinstance(table, DeltaLocation):
+        raise TypeError(
+            "table must be a deltalake.DeltaTable, the path of one, or a pyiceberg table, "
+            f"not {type(table).__name__}"
+        )
+    with needs_extra("delta"):
+        from lakecurve._tables.delta.snapshot import DeltaSnapshot
+
+        return DeltaSnapshot(table.uri, table.options)
+
+
+def _is_iceberg(value: object) -> bool:
+    return _is_instance(value, "pyiceberg.table", "Table")
+
+
+def _is_delta_handle(value: object) -> bool:
+    return _is_instance(value, "deltalake", "DeltaTable")
 
 
 def _is_instance(value: object, module: str, name: str) -> bool:

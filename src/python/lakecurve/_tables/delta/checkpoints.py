@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lakecurve._tables.delta import log, protocol, values
-from lakecurve._tables.delta.log import Json
+from lakecurve._tables.delta.actions import Json
 from lakecurve._tables.delta.retention import retention_seconds
-from lakecurve._tables.delta.storage import DeltaStore
+from lakecurve._tables.delta.storage import LOG, DeltaStore
 
 _STATISTICS_AS = "delta.checkpoint.writeStatsAs"
 
@@ -62,15 +62,14 @@ _ACTIONS = {
 
 
 def write_checkpoint(store: DeltaStore, version: int) -> None:
-    location = f"{log.LOG}/{version:020}.checkpoint.parquet"
-    if store.exists(location):
+    location = f"{LOG}/{version:020}.checkpoint.parquet"
+    if not store.missing([location]):
         return
-    snapshot = log.read_snapshot(store, version)
-    columns = {
-        kind: pa.array(each, pa.struct(_ACTIONS[kind])) for kind, each in _actions(snapshot).items()
-    }
-    schema = protocol.row_schema(store, snapshot.metadata)
-    columns["add"] = _with_statistics(columns["add"], snapshot, schema)
+    state = log.read_state(store, version)
+    actions = _actions(state)
+    columns = {kind: pa.array(each, pa.struct(_ACTIONS[kind])) for kind, each in actions.items()}
+    schema = protocol.row_schema(store, state.metadata)
+    columns["add"] = _with_statistics(columns["add"], actions["add"], state, schema)
     # Each row is one action, and null in the columns of the other kinds.
     parts = [pa.table({kind: column}) for kind, column in columns.items()]
     rows = pa.concat_tables(parts, promote_options="default")
@@ -80,55 +79,54 @@ def write_checkpoint(store: DeltaStore, version: int) -> None:
     store.write(location, data)
 
     # Hadoop would check the new hint against the old one's checksum.
-    store.delete(f"{log.LOG}/._last_checkpoint.crc")
+    store.delete(f"{LOG}/._last_checkpoint.crc")
     hint = {
         "version": version,
         "size": len(rows),
         "sizeInBytes": len(data),
-        "numOfAddFiles": len(snapshot.adds),
+        "numOfAddFiles": len(state.adds),
     }
-    store.write(f"{log.LOG}/_last_checkpoint", json.dumps(hint).encode() + b"\n")
+    store.write(log.HINT, json.dumps(hint).encode() + b"\n")
 
 
-def _actions(snapshot: log.Snapshot) -> dict[str, list[Json]]:
+def _actions(state: log.State) -> dict[str, list[Json]]:
     try:
-        oldest = (time.time() - retention_seconds(snapshot.properties)) * 1000
+        oldest = (time.time() - retention_seconds(state.properties)) * 1000
     except ValueError:
         oldest = -math.inf
     removes = [
         each
-        for each in snapshot.tombstones.values()
+        for each in state.tombstones.records()
         if (each.get("deletionTimestamp") or math.inf) > oldest
     ]
-    metadata: Json = {"partitionColumns": [], "configuration": {}} | snapshot.metadata
+    metadata: Json = {"partitionColumns": [], "configuration": {}} | state.metadata
     actions = {
-        "protocol": [snapshot.protocol],
+        "protocol": [state.protocol],
         "metaData": [metadata | {"format": {"options": {}} | metadata["format"]}],
-        "txn": list(snapshot.transactions.values()),
-        "domainMetadata": [each for each in snapshot.domains.values() if not each.get("removed")],
+        "txn": list(state.transactions.values()),
+        "domainMetadata": [each for each in state.domains.values() if not each.get("removed")],
         "add": [
             {"partitionValues": {}, "modificationTime": 0} | each | {"dataChange": False}
-            for each in snapshot.adds.values()
+            for each in state.adds.records()
         ],
         "remove": [each | {"dataChange": False} for each in removes],
     }
-    if "v2Checkpoint" in protocol.features(snapshot.protocol):
-        actions["checkpointMetadata"] = [{"version": snapshot.version}]
+    if "v2Checkpoint" in protocol.features(state.protocol):
+        actions["checkpointMetadata"] = [{"version": state.version}]
     return actions
 
 
 def _with_statistics(
-    rows: pa.StructArray, snapshot: log.Snapshot, schema: pa.Schema
+    rows: pa.StructArray, adds: Sequence[Json], state: log.State, schema: pa.Schema
 ) -> pa.StructArray:
     """As text, as a struct or as both, as the table's properties say."""
-    adds: Sequence[Json] = list(snapshot.adds.values())
     members = {field.name: rows.field(field.name) for field in rows.type}
-    as_text = protocol.is_set(snapshot.properties, _STATISTICS_AS + "Json", default=True)
+    as_text = protocol.is_set(state.properties, _STATISTICS_AS + "Json", default=True)
     if as_text:
         members["stats"] = pa.array([values.statistics_text(add, schema) for add in adds], _TEXT)
-    if protocol.is_set(snapshot.properties, _STATISTICS_AS + "Struct", default=not as_text):
+    if protocol.is_set(state.properties, _STATISTICS_AS + "Struct", default=not as_text):
         members["stats_parsed"] = values.statistics_struct(adds, schema)
-        if names := snapshot.metadata.get("partitionColumns"):
+        if names := state.metadata.get("partitionColumns"):
             texts = [add.get("partitionValues") or {} for add in adds]
             parsed = [
                 values.parse_values(

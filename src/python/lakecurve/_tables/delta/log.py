@@ -4,83 +4,49 @@ deltalake does this too, but hides each file's deletion vector and the exact spe
 and an action that removes the file must repeat both.
 """
 
-import itertools
+import contextlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from lakecurve._tables.delta.storage import DeltaStore
+from lakecurve._tables.delta.actions import TEXT, Actions, FileActions, Json, parse_action
+from lakecurve._tables.delta.storage import LOG, DeltaStore
+from lakecurve._tables.model.store import PARALLEL_REQUESTS
 
-Json: TypeAlias = dict[str, Any]
-
-LOG = "_delta_log"
+HINT = f"{LOG}/_last_checkpoint"
 
 _COMMIT = re.compile(r"(\d{20})\.json")
 _CHECKPOINT = re.compile(
     r"(\d{20})\.checkpoint(?:\.parquet|\.\d{10}\.(\d{10})\.parquet|\.[\da-f-]{36}\.(?:json|parquet))"
 )
-_FILE_FIELDS = (
-    "path",
-    "partitionValues",
-    "size",
-    "deletionVector",
-    "baseRowId",
-    "defaultRowCommitVersion",
-)
-_CHECKPOINT_COLUMNS = [
-    "protocol",
-    "metaData",
-    "txn",
-    "domainMetadata",
-    "sidecar",
-    *(
-        f"add.{name}"
-        for name in (*_FILE_FIELDS, "modificationTime", "stats", "stats_parsed", "tags")
-    ),
-    *(f"remove.{name}" for name in (*_FILE_FIELDS, "deletionTimestamp", "extendedFileMetadata")),
-]
-# What the actions that we read cannot do without.
-_REQUIRED: dict[str, dict[str, type]] = {
-    "add": {"path": str, "size": int},
-    "remove": {"path": str},
-    "cdc": {"path": str},
-    "sidecar": {"path": str},
-    "txn": {"appId": str},
-    "domainMetadata": {"domain": str},
-    "protocol": {"minReaderVersion": int, "minWriterVersion": int},
-    "deletionVector": {
-        "storageType": str,
-        "pathOrInlineDv": str,
-        "sizeInBytes": int,
-        "cardinality": int,
-    },
-    "metaData": {},
-    "commitInfo": {},
+# A file is known by its path and its deletion vector together.
+_IDENTITY = {
+    "path": TEXT,
+    "deletionVector": pa.struct({"pathOrInlineDv": TEXT, "offset": pa.int64()}),
 }
-# Python's dates run from the year 1 to 9999. In days since 1970.
-_FIRST_DAY, _LAST_DAY = -719_162, 2_932_896
 
 
 @dataclass
-class Snapshot:
+class State:
+    """What the log comes to at one version."""
+
     version: int
+    adds: FileActions  #: The live ones, oldest first.
+    locations: pa.Array  #: Of those.
+    #: The remove actions that still stand. Older versions need their files.
+    tombstones: FileActions
     protocol: Json = field(default_factory=dict)
     metadata: Json = field(default_factory=dict)
-    #: The live add actions, by location and deletion vector.
-    adds: dict[tuple[object, ...], Json] = field(default_factory=dict)
-    #: Likewise, the remove actions that still stand. Older versions need their files.
-    tombstones: dict[tuple[object, ...], Json] = field(default_factory=dict)
     transactions: dict[str, Json] = field(default_factory=dict)  #: By application.
     domains: dict[str, Json] = field(default_factory=dict)
-    #: The actions of the commit of `version`, unless only a checkpoint is left of it.
-    last_commit: list[Json] | None = None
+    #: The commit of `version`, unless only a checkpoint is left of it.
+    last_commit: bytes | None = None
 
     @property
     def properties(self) -> dict[str, str]:
@@ -91,13 +57,28 @@ def commit_location(version: int) -> str:
     return f"{LOG}/{version:020}.json"
 
 
-def latest_version(store: DeltaStore) -> int:
-    matches = (_COMMIT.fullmatch(name) for name in store.list_names(LOG))
-    return max((int(match[1]) for match in matches if match), default=-1)
+def latest_version(store: DeltaStore, known: int) -> int:
+    """`known`, unless there are later ones."""
+    return max([known, *_versions(store.list_names(LOG, f"{known:020}"))])
 
 
 def read_commit(store: DeltaStore, version: int) -> list[Json]:
-    return _read_json(store, commit_location(version))
+    location = commit_location(version)
+    return _parse(store, location, store.read(location))
+
+
+def read_commits(store: DeltaStore, versions: Sequence[int]) -> Iterator[list[Json] | None]:
+    """In order, reading a little ahead. None for one that has left the log."""
+
+    def read(version: int) -> bytes | None:
+        with contextlib.suppress(FileNotFoundError):
+            return store.read(commit_location(version))
+        return None
+
+    for start in range(0, len(versions), PARALLEL_REQUESTS):
+        some = versions[start : start + PARALLEL_REQUESTS]
+        for version, text in zip(some, store.overlap(read, some), strict=True):
+            yield None if text is None else _parse(store, commit_location(version), text)
 
 
 def commit_info(actions: Iterable[Json]) -> Json:
@@ -105,44 +86,82 @@ def commit_info(actions: Iterable[Json]) -> Json:
     return next(filter(None, (each.get("commitInfo") for each in actions)), {})
 
 
-def read_snapshot(store: DeltaStore, version: int | None = None) -> Snapshot:
+def read_state(store: DeltaStore, version: int | None = None) -> State:
     """A version, by default the latest, from a whole checkpoint and the commits after it."""
-    names = [n for n in store.list_names(LOG) if version is None or n[:20] <= f"{version:020}"]
-    commits = {int(match[1]) for name in names if (match := _COMMIT.fullmatch(name))}
-    start, checkpoint = _newest_checkpoint(names)
-    snapshot = Snapshot(max([start, *commits]))
-    if snapshot.version < 0:
+    start, checkpoint, commits = _find(store, version)
+    version = max([start, *commits])
+    if version < 0:
         raise FileNotFoundError(
             f"{store.root} is not a Delta table: it has no commits in {LOG}. An Iceberg table must "
             "be loaded from its catalog"
         )
-    parts = (_read_checkpoint(store, f"{LOG}/{name}") for name in checkpoint)
-    _apply(store, snapshot, list(itertools.chain.from_iterable(parts)))
-    for each in range(start + 1, snapshot.version + 1):
+    for each in range(start + 1, version + 1):
         if each not in commits:
             raise damaged(store, f"version {each} is missing")
-        snapshot.last_commit = read_commit(store, each)
-        _apply(store, snapshot, snapshot.last_commit)
-    if start == snapshot.version and start in commits:
-        snapshot.last_commit = read_commit(store, start)
-    if not snapshot.protocol or not snapshot.metadata:
+    # The last commit is read even if the checkpoint covers it, to know the log by later.
+    versions = range(min(start + 1, version) if version in commits else version + 1, version + 1)
+    locations = [*(f"{LOG}/{name}" for name in checkpoint), *map(commit_location, versions)]
+    contents = store.overlap(store.read, locations)
+    files = dict(zip(locations, contents, strict=True))
+
+    actions = Actions()
+    _add_checkpoint(store, actions, {each: files[each] for each in locations[: len(checkpoint)]})
+    later = {each: files[each] for each in map(commit_location, range(start + 1, version + 1))}
+    _add_json(store, actions, later, first_age=1)
+    with reading(store, later):
+        state = _replay(store, version, actions)
+    state.last_commit = contents[-1] if versions else None
+    if not state.protocol or not state.metadata:
         raise damaged(store, "it lacks a protocol or metadata")
-    return snapshot
+    return state
 
 
-def leads_on_from(store: DeltaStore, snapshot: Snapshot) -> bool:
-    """Whether the log is still the one that the snapshot was read from."""
+def leads_on_from(store: DeltaStore, state: State) -> bool:
+    """Whether the log is still the one that the state was read from."""
     try:
-        if snapshot.last_commit is not None:
-            return read_commit(store, snapshot.version) == snapshot.last_commit
-        now = read_snapshot(store)
+        if state.last_commit is not None:
+            return store.read(commit_location(state.version)) == state.last_commit
+        now = read_state(store)
     except FileNotFoundError:
         return False
-    return now.version >= snapshot.version and now.metadata.get("id") == snapshot.metadata.get("id")
+    return now.version >= state.version and now.metadata.get("id") == state.metadata.get("id")
 
 
 def damaged(store: DeltaStore, how: str) -> ValueError:
     return ValueError(f"the log of {store.root} is damaged: {how}")
+
+
+@contextlib.contextmanager
+def reading(store: DeltaStore, commits: dict[str, bytes] | None = None) -> Iterator[None]:
+    """Around the reading of many actions at once. Names the one of `commits` that is at fault."""
+    try:
+        yield
+    except ValueError as error:
+        for location, text in (commits or {}).items():
+            _parse(store, location, text)
+        raise damaged(store, str(error)) from None
+
+
+def _versions(names: Iterable[str]) -> set[int]:
+    return {int(match[1]) for name in names if (match := _COMMIT.fullmatch(name))}
+
+
+def _find(store: DeltaStore, last: int | None) -> tuple[int, list[str], set[int]]:
+    """The newest checkpoint's version and files, and the versions that have commits."""
+
+    def search(first: str) -> tuple[int, list[str], set[int]]:
+        names = [n for n in store.list_names(LOG, first) if last is None or n[:20] <= f"{last:020}"]
+        return *_newest_checkpoint(names), _versions(names)
+
+    # The hint spares a listing of the older part. It may be stale, damaged or absent.
+    hinted = 0
+    with contextlib.suppress(
+        FileNotFoundError, NotADirectoryError, LookupError, TypeError, ValueError
+    ):
+        hinted = int(json.loads(store.read(HINT))["version"])
+    if hinted > 0 and (found := search(f"{hinted:020}"))[0] >= hinted:
+        return found
+    return search("")
 
 
 def _newest_checkpoint(names: Iterable[str]) -> tuple[int, list[str]]:
@@ -155,92 +174,73 @@ def _newest_checkpoint(names: Iterable[str]) -> tuple[int, list[str]]:
     return max(whole, default=(-1, []))
 
 
-def _apply(store: DeltaStore, snapshot: Snapshot, actions: list[Json]) -> None:
-    for action in actions:
-        if remove := action.get("remove"):
-            identity = _identity(store, remove)
-            snapshot.adds.pop(identity, None)
-            snapshot.tombstones[identity] = remove
-    for action in actions:
-        if add := action.get("add"):
-            identity = _identity(store, add)
-            snapshot.adds[identity] = add
-            snapshot.tombstones.pop(identity, None)
-        if transaction := action.get("txn"):
-            snapshot.transactions[transaction["appId"]] = transaction
-        if domain := action.get("domainMetadata"):
-            snapshot.domains[domain["domain"]] = domain
-        snapshot.protocol = action.get("protocol") or snapshot.protocol
-        snapshot.metadata = action.get("metaData") or snapshot.metadata
+def _parse(store: DeltaStore, location: str, text: bytes) -> list[Json]:
+    _check_not_empty(store, location, text)
+    try:
+        return [parse_action(line) for line in text.split(b"\n") if line.strip()]
+    except ValueError as error:
+        raise damaged(store, f"{location}: {error}") from None
 
 
-def _identity(store: DeltaStore, file: Json) -> tuple[object, ...]:
-    vector = file.get("deletionVector") or {}
-    return store.locate(file["path"]), vector.get("pathOrInlineDv"), vector.get("offset")
-
-
-def _check(action: object) -> Json:
-    if not isinstance(action, dict):
-        raise ValueError("a line is not an action")
-    for kind in action.keys() & _REQUIRED.keys():
-        if (fields := action[kind]) is None:
-            continue
-        if not isinstance(fields, dict):
-            raise ValueError(f"its {kind} is not an object")
-        for name, wanted in _REQUIRED[kind].items():
-            if not isinstance(fields.get(name), wanted):
-                raise ValueError(f"its {kind} has no {name}")
-        if vector := fields.get("deletionVector"):
-            _check({"deletionVector": vector})
-    return action
-
-
-def _read_json(store: DeltaStore, location: str) -> list[Json]:
-    lines = [line for line in store.read(location).splitlines() if line.strip()]
-    if not lines:  # As a crash leaves a file that was not synced.
+def _check_not_empty(store: DeltaStore, location: str, text: bytes) -> None:
+    if not text or text.isspace():  # As a crash leaves a file that was not synced.
         raise damaged(store, f"{location} is empty")
-    try:
-        return [_check(json.loads(line)) for line in lines]
-    except (ValueError, RecursionError) as error:
-        raise damaged(store, f"{location}: {error}") from None
 
 
-def _read_checkpoint(store: DeltaStore, location: str) -> Iterator[Json]:
-    read = _read_json if location.endswith(".json") else _read_parquet
-    for action in read(store, location):
-        if sidecar := action.get("sidecar"):
-            name = store.locate(sidecar["path"]).rpartition("/")[2]
-            yield from _read_parquet(store, f"{LOG}/_sidecars/{name}")
-        else:
-            yield action
+def _add_json(store: DeltaStore, actions: Actions, files: dict[str, bytes], first_age: int) -> None:
+    for location, text in files.items():
+        _check_not_empty(store, location, text)
+    with reading(store, files):
+        actions.add_json(list(files.values()), first_age)
 
 
-def _read_parquet(store: DeltaStore, location: str) -> Iterator[Json]:
-    try:
-        with store.open(location) as stream:
-            file = pq.ParquetFile(stream, coerce_int96_timestamp_unit="us")
-            rows = file.read(_CHECKPOINT_COLUMNS, use_threads=False)
-        for kind in rows.column_names:
-            for chunk in rows[kind].drop_null().chunks:
-                for action in _without_far_times(chunk).to_pylist(maps_as_pydicts="strict"):
-                    yield _check({kind: action})
-    except (ValueError, KeyError) as error:
-        raise damaged(store, f"{location}: {error}") from None
+def _add_checkpoint(store: DeltaStore, actions: Actions, files: dict[str, bytes]) -> None:
+    def add(location: str, data: bytes) -> None:
+        if location.endswith(".json"):
+            return _add_json(store, actions, {location: data}, first_age=0)
+        try:
+            return actions.add_parquet(data)
+        except (ValueError, OSError) as error:
+            raise damaged(store, f"{location}: {error}") from None
+
+    for location, data in files.items():
+        add(location, data)
+    paths = [action["sidecar"]["path"] for action in actions.others if action.get("sidecar")]
+    sidecars = [f"{LOG}/_sidecars/{store.locate(path).rpartition('/')[2]}" for path in paths]
+    for location, data in zip(sidecars, store.overlap(store.read, sidecars), strict=True):
+        add(location, data)
 
 
-def _without_far_times(array: pa.Array) -> pa.Array:
-    """Makes null, which for a bound means unknown, of what Python's dates cannot hold."""
-    kind = array.type
-    if pa.types.is_struct(kind):
-        members = [_without_far_times(array.field(i)) for i in range(kind.num_fields)]
-        return pa.StructArray.from_arrays(members, fields=list(kind), mask=array.is_null())
-    if not pa.types.is_date(kind) and not pa.types.is_timestamp(kind):
-        return array
-    per_day = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}.get(
-        getattr(kind, "unit", ""), 1
-    )
-    counts = array.view(pa.int32() if kind.bit_width == 32 else pa.int64())
-    days = pc.divide(counts.cast(pa.float64(), safe=False), per_day)
-    return pc.if_else(
-        pc.and_(pc.greater_equal(days, _FIRST_DAY), pc.less(days, _LAST_DAY + 1)), array, None
-    )
+def _replay(store: DeltaStore, version: int, actions: Actions) -> State:
+    """The last action on a file stands. Within a commit, an add comes after a remove."""
+    adds, removes = (FileActions(kind, actions.parts[kind]) for kind in ("add", "remove"))
+    (locations, added), (_, removed) = (_identities(store, each) for each in (adds, removes))
+    numbers = pa.concat_arrays([removed, added]).dictionary_encode().indices.to_numpy()
+    ages = np.concatenate([np.arange(0), *actions.ages["remove"], *actions.ages["add"]])
+    in_order = np.argsort(ages, kind="stable")
+    last = np.full(len(numbers), -1)
+    np.maximum.at(last, numbers[in_order], np.arange(len(numbers)))
+    standing = np.sort(in_order[last[last >= 0]])
+    tombstones, live = np.split(standing, [np.searchsorted(standing, len(removes))])
+    live = live - len(removes)
+
+    state = State(version, adds.take(live), locations.take(live), removes.take(tombstones))
+    for action in actions.others:
+        if transaction := action.get("txn"):
+            state.transactions[transaction["appId"]] = transaction
+        if domain := action.get("domainMetadata"):
+            state.domains[domain["domain"]] = domain
+        state.protocol = action.get("protocol") or state.protocol
+        state.metadata = action.get("metaData") or state.metadata
+    return state
+
+
+def _identities(store: DeltaStore, files: FileActions) -> tuple[pa.Array, pa.Array]:
+    """The locations, and texts that are equal just for one file with one deletion vector."""
+    paths, vectors = files.columns(_IDENTITY)
+    if paths.null_count:
+        raise ValueError(f"its {files.kind} has no path")
+    locations = store.locate_all(paths)
+    name, offset = vectors.flatten()
+    parts = locations, name, offset.cast(TEXT), pa.scalar("\0", TEXT)
+    return locations, pc.binary_join_element_wise(*parts, null_handling="replace")

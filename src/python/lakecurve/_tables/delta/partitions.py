@@ -1,17 +1,55 @@
 """Partition values, which the log holds as text, and each writer spells in its own way."""
 
 import datetime
-import functools
 import math
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 import numpy as np
+import numpy.typing as npt
 import pyarrow as pa
 
-from lakecurve._tables.casting import is_text
 from lakecurve._tables.delta.values import parse_values
-from lakecurve._tables.errors import UnsupportedTableError
+from lakecurve._tables.model.columns import is_text
+from lakecurve._tables.model.errors import UnsupportedTableError
+from lakecurve._tables.model.files import Partition
+
+# Integers and dates that are spelt as `spell` would.
+_PLAIN = re.compile(r"0|-?[1-9][0-9]*|[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+def partition(columns: Sequence[pa.Field], texts: Sequence[str | None]) -> Partition:
+    pairs = [(column, text or None) for column, text in zip(columns, texts, strict=True)]
+    return Partition(
+        tuple(_identity(text, column.type) for column, text in pairs),
+        {column.name: text for column, text in pairs},
+    )
+
+
+def group(
+    columns: Sequence[pa.Field], texts: Sequence[pa.Array], file_count: int
+) -> tuple[npt.NDArray[np.int64], list[Partition]]:
+    """Numbers each file's partition, and gives the partitions, as their first files spell them."""
+    numbers = np.zeros(file_count, np.int64)
+    firsts = np.arange(min(file_count, 1))
+    identities = []
+    for column, spelt in zip(columns, texts, strict=True):
+        encoded = spelt.fill_null("").dictionary_encode()
+        kind, seen = column.type, dict[str | None, int]()
+        distinct = (_identity(text or None, kind) for text in encoded.dictionary.to_pylist())
+        codes = np.array([seen.setdefault(each, len(seen)) for each in distinct], np.int64)
+        codes = codes[encoded.indices.to_numpy()]
+        identities.append(np.array(list(seen), object)[codes])
+        combined = numbers * len(seen) + codes
+        _, firsts, numbers = np.unique(combined, return_index=True, return_inverse=True)
+    if not columns:
+        return numbers, [Partition((), {})] * len(firsts)
+    names = [column.name for column in columns]
+    ids = zip(*(each[firsts].tolist() for each in identities), strict=True)
+    spellings = zip(*([t or None for t in c.take(firsts).to_pylist()] for c in texts), strict=True)
+    natives = (dict(zip(names, each, strict=True)) for each in spellings)
+    return numbers, list(map(Partition, ids, natives))
 
 
 def spell(scalar: pa.Scalar) -> str | None:
@@ -49,10 +87,11 @@ def _spell_float(value: np.float32 | np.float64) -> str:
     return f"{digits}E{int(exponent)}"
 
 
-@functools.lru_cache(maxsize=1 << 16)
-def identity(text: str | None, kind: pa.DataType) -> str | None:
+def _identity(text: str | None, kind: pa.DataType) -> str | None:
     """Equal for the spellings that every reader takes for one value."""
     if text is None or is_text(kind) or pa.types.is_binary(kind):
+        return text
+    if (pa.types.is_integer(kind) or pa.types.is_date(kind)) and _PLAIN.fullmatch(text):
         return text
     # Without an offset, an instant is read in each reader's own zone.
     if getattr(kind, "tz", None) and not re.search(r":.*(Z|[+-][\d:]+)$", text):

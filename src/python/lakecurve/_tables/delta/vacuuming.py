@@ -5,7 +5,6 @@ data. Those commits are read themselves, since another writer's checkpoint may h
 A removal dates from its deletionTimestamp, as the protocol says, or else from its commit.
 """
 
-import contextlib
 import posixpath
 import re
 import time
@@ -14,7 +13,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from lakecurve._tables.delta import log, protocol
-from lakecurve._tables.delta.log import Json
+from lakecurve._tables.delta.actions import Json
 from lakecurve._tables.delta.storage import DeltaStore
 from lakecurve._tables.delta.vectors import vector_location
 from lakecurve._warnings import warn
@@ -43,10 +42,10 @@ def vacuum(store: DeltaStore, retention_hours: int, *, is_usual: bool, dry_run: 
     cutoff = time.time_ns() // 1_000_000 - retention_hours * 3_600_000
     # Listed first, so that the log which is read knows of every commit of a listed file.
     listing = dict(store.walk())
-    snapshot = log.read_snapshot(store)
-    protocol.check_supported(snapshot)
-    proof = _prove(store, snapshot, listing, cutoff)
-    layout = _Layout(listing, snapshot.metadata.get("partitionColumns") or [], snapshot.properties)
+    state = log.read_state(store)
+    protocol.check_writable(state)
+    proof = _prove(store, state, listing, cutoff)
+    layout = _Layout(listing, state.metadata.get("partitionColumns") or [], state.properties)
     unneeded = {
         location: written
         for location, written in listing.items()
@@ -77,13 +76,12 @@ def vacuum(store: DeltaStore, retention_hours: int, *, is_usual: bool, dry_run: 
             "files, which it does not name, are kept"
         )
     if not dry_run:
-        for location in doomed:
-            store.delete(location)
+        store.delete_all(doomed)
     return doomed
 
 
 def _prove(
-    store: DeltaStore, snapshot: log.Snapshot, listing: Mapping[str, int | None], cutoff: int
+    store: DeltaStore, state: log.State, listing: Mapping[str, int | None], cutoff: int
 ) -> _Proof:
     proof = _Proof()
 
@@ -95,20 +93,19 @@ def _prove(
         if "%" in file["path"]:  # Some writers do not encode paths.
             proof.needed.add(store.identity(file["path"]))
 
-    for add in snapshot.adds.values():
+    with log.reading(store):
+        adds, tombstones = list(state.adds.records()), list(state.tombstones.records())
+    for add in adds:
         note(add, cutoff + 1)
-    for remove in snapshot.tombstones.values():
+    for remove in tombstones:
         if removed := remove.get("deletionTimestamp"):
             note(remove, removed)
     undated = {
-        remove["path"]: remove
-        for remove in snapshot.tombstones.values()
-        if not remove.get("deletionTimestamp")
+        remove["path"]: remove for remove in tombstones if not remove.get("deletionTimestamp")
     }
-    for version in range(snapshot.version, -1, -1):
-        try:
-            actions = log.read_commit(store, version)
-        except FileNotFoundError:
+    versions = range(state.version, -1, -1)
+    for version, actions in zip(versions, log.read_commits(store, versions), strict=True):
+        if actions is None:
             break
         written = listing.get(log.commit_location(version))
         written = cutoff + 1 if written is None else written  # It came after the listing.
@@ -127,11 +124,12 @@ def _prove(
 
 
 def _removed_before(store: DeltaStore, version: int) -> Iterator[str]:
-    with contextlib.suppress(FileNotFoundError):
-        for earlier in reversed(range(version)):
-            for action in log.read_commit(store, earlier):
-                if file := action.get("remove") or action.get("cdc"):
-                    yield from _locations(store, file)
+    for actions in log.read_commits(store, range(version - 1, -1, -1)):
+        if actions is None:
+            break
+        for action in actions:
+            if file := action.get("remove") or action.get("cdc"):
+                yield from _locations(store, file)
 
 
 def _locations(store: DeltaStore, file: Json) -> Iterator[str]:

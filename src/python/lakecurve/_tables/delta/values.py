@@ -10,11 +10,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from lakecurve._tables.casting import is_text
-from lakecurve._tables.columns import Leaf
-from lakecurve._tables.delta.log import Json
-from lakecurve._tables.table import BoundsRule
-from lakecurve._tables.writing import ColumnFacts, NewFile
+from lakecurve._tables.delta.actions import Json
+from lakecurve._tables.model.columns import Leaf, is_text
+from lakecurve._tables.model.files import ColumnFacts, NewFile
+from lakecurve._tables.model.snapshot import BoundsRule
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 
@@ -22,6 +21,15 @@ _EPOCH = datetime.datetime(1970, 1, 1)
 def parse_values(values: Sequence[object], kind: pa.DataType) -> pa.Array:
     """Partition values or bounds from the log. What does not fit the type becomes null."""
     return pa.array([_parse(value, kind) for value in values], kind)
+
+
+def parse_texts(texts: pa.Array, kind: pa.DataType) -> pa.Array:
+    """The same, and at once if all are spelt as Arrow expects."""
+    try:
+        return texts.cast(kind)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        encoded = texts.dictionary_encode()
+        return parse_values(encoded.dictionary.to_pylist(), kind).take(encoded.indices)
 
 
 def _parse(value: object, kind: pa.DataType) -> object:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from pyroaring import BitMap64
 
-from lakecurve._tables.delta.log import Json
+from lakecurve._tables.delta.actions import Json
 from lakecurve._tables.delta.storage import DeltaStore
-from lakecurve._tables.reading import Positions
-from lakecurve._tables.store import Store
+from lakecurve._tables.model.files import Positions
+from lakecurve._tables.model.store import Store
 
 _MAGIC = struct.pack("<I", 1681511377)
 # Z85 is the standard library's base 85 with another alphabet.
@@ -64,12 +64,11 @@ class DeletionVector:
         size: int = self.descriptor["sizeInBytes"]
         if self.location is None:
             return _decode_z85(self.descriptor["pathOrInlineDv"])[:size]
-        with store.open(self.location) as file:
-            offset = self.descriptor.get("offset") or 0
-            if not 0 <= offset <= offset + size <= file.size() - 8:
-                raise ValueError("it does not fit in its file")
-            file.seek(offset)
-            record: bytes = file.read(size + 8)
+        offset = self.descriptor.get("offset") or 0
+        is_sane = offset >= 0 and 0 <= size < 2**31
+        record = bytes(store.read_range(self.location, offset, size + 8)) if is_sane else b""
+        if len(record) != size + 8:
+            raise ValueError("it does not fit in its file")
         data = record[4:-4]
         if record[:4] + record[-4:] != struct.pack(">II", size, zlib.crc32(data)):
             raise ValueError("its size or checksum is wrong")

@@ -5,16 +5,17 @@ import time
 from collections.abc import Iterable
 
 from pyiceberg.exceptions import CommitFailedException
+from pyiceberg.manifest import ManifestFile
 from pyiceberg.table import Table
 from pyiceberg.table.metadata import TableMetadata
 from pyiceberg.table.refs import SnapshotRefType
 from pyiceberg.table.snapshots import Snapshot, ancestors_of
 from pyiceberg.table.statistics import PartitionStatisticsFile, StatisticsFile
 
-from lakecurve._tables.errors import ConflictError, UnsupportedTableError
-from lakecurve._tables.iceberg import committing
+from lakecurve._tables.iceberg import commits
 from lakecurve._tables.iceberg.removal import RemoveSnapshots
 from lakecurve._tables.iceberg.storage import IcebergStore
+from lakecurve._tables.model.errors import ConflictError, UnsupportedTableError
 
 
 def expire(
@@ -40,10 +41,10 @@ def expire(
         needed.update(store.identity(file.statistics_path) for file in _statistics(after))
     doomed = [location for file, location in candidates.items() if file not in needed]
     # A deleted entry may name a file that an earlier vacuum has taken.
-    doomed = [location for location in doomed if store.exists(location)]
+    gone = store.missing(doomed)
+    doomed = [location for location in doomed if location not in gone]
     if not dry_run:
-        for location in doomed:
-            store.delete(location)
+        store.delete_all(doomed)
     return doomed, len(ids)
 
 
@@ -77,10 +78,10 @@ def _remove_snapshots(table: Table, ids: set[int]) -> None:
     if table.refresh().metadata.refs != refs:
         raise ConflictError("the table changed during vacuum")
     try:
-        committing.send(
+        commits.send(
             table,
             [RemoveSnapshots.model_validate({"snapshot-ids": sorted(ids)})],
-            [committing.unmoved(name, ref.snapshot_id) for name, ref in refs.items()],
+            [commits.unmoved(name, ref.snapshot_id) for name, ref in refs.items()],
         )
     except CommitFailedException as error:
         raise ConflictError(f"the table changed during vacuum: {error}") from None
@@ -95,15 +96,17 @@ def _references(
 ) -> dict[str, str]:
     """Locations, under keys that are equal for the different spellings of one file."""
     ids = {snapshot.snapshot_id for snapshot in snapshots}
-    manifests = {manifest for snapshot in snapshots for manifest in snapshot.manifests(store.io)}
+    lists = store.overlap(lambda snapshot: snapshot.manifests(store.io), snapshots)
+    manifests = list(set(itertools.chain(*lists)))
+
+    def files(manifest: ManifestFile) -> list[str]:
+        entries = manifest.fetch_manifest_entry(store.io, discard_deleted=live_only)
+        return [entry.data_file.file_path for entry in entries]
+
     locations: Iterable[str] = itertools.chain(
         (snapshot.manifest_list for snapshot in snapshots),
         (manifest.manifest_path for manifest in manifests),
         (file.statistics_path for file in _statistics(metadata) if file.snapshot_id in ids),
-        (
-            entry.data_file.file_path
-            for manifest in manifests
-            for entry in manifest.fetch_manifest_entry(store.io, discard_deleted=live_only)
-        ),
+        *store.overlap(files, manifests),
     )
     return {store.identity(location): location for location in locations}

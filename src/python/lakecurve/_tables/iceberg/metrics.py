@@ -2,20 +2,21 @@
 
 import contextlib
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyiceberg import conversions
 from pyiceberg.io.pyarrow import MetricModeTypes, MetricsMode, match_metrics_mode
 from pyiceberg.manifest import DataFile, DataFileContent, FileFormat
 from pyiceberg.schema import Schema
 from pyiceberg.typedef import Record
-from pyiceberg.types import BinaryType, PrimitiveType, StringType
+from pyiceberg.types import BinaryType, FixedType, PrimitiveType, StringType, UUIDType
 
-from lakecurve._tables.columns import Leaf, field_id
 from lakecurve._tables.iceberg.schemas import arrow_type, plain, stored_values
-from lakecurve._tables.table import BoundsRule
-from lakecurve._tables.writing import ColumnFacts, NewFile
+from lakecurve._tables.model.columns import Leaf, field_id
+from lakecurve._tables.model.files import ColumnFacts, ColumnStatistics, NewFile
+from lakecurve._tables.model.snapshot import BoundsRule
 
 _DEFAULT_MODE = "write.metadata.metrics.default"
 _COLUMN_MODE = "write.metadata.metrics.column."
@@ -83,11 +84,29 @@ class Metrics:
         described.spec_id = spec_id
         return described
 
-    def decode(self, bounds: list[Mapping[int, bytes] | None], leaf: Leaf) -> pa.Array:
-        """One column's value in each of several files' lower or upper bounds."""
+    def bounds(self, files: Sequence[DataFile], leaf: Leaf) -> tuple[pa.Array, pa.Array]:
         column_id, kind = self._find(leaf)
-        values = [_decode((found or {}).get(column_id), kind) for found in bounds]
-        return pa.array(values, arrow_type(kind))
+        lows = [_decode((file.lower_bounds or {}).get(column_id), kind) for file in files]
+        highs = [_decode((file.upper_bounds or {}).get(column_id), kind) for file in files]
+        return pa.array(lows, arrow_type(kind)), pa.array(highs, arrow_type(kind))
+
+    def statistics(self, files: Sequence[DataFile], leaf: Leaf) -> ColumnStatistics:
+        """The format demands true bounds. This leaves out what its Java library has got wrong."""
+        column_id, kind = self._find(leaf)
+        lows, highs = self.bounds(files, leaf)
+        nulls = [(file.null_value_counts or {}).get(column_id) for file in files]
+        nans = [(file.nan_value_counts or {}).get(column_id) for file in files]
+        if isinstance(kind, UUIDType):  # It compares their halves as signed.
+            lows = highs = pa.nulls(len(files), lows.type)
+        if pa.types.is_floating(lows.type):
+            # It once took bounds from Parquet's footers, where a NaN spoils both.
+            is_spoilt = pc.or_kleene(pc.is_nan(lows), pc.is_nan(highs)).fill_null(False)
+            lows, highs = (pc.if_else(is_spoilt, None, each) for each in (lows, highs))
+            if len(leaf.path) > 1:  # It does not count the nulls of a struct around a float.
+                nulls = [None] * len(files)
+        return ColumnStatistics(
+            lows, highs, pa.array(nulls, pa.int64()), pa.array(nans, pa.int64())
+        )
 
     def _find(self, leaf: Leaf) -> tuple[int, PrimitiveType]:
         column = self._schema.find_field(field_id(leaf.field) or 0)
@@ -107,6 +126,8 @@ def _encode(
 
 
 def _decode(data: bytes | None, kind: PrimitiveType) -> object:
+    if isinstance(kind, FixedType | UUIDType):
+        return data if data and len(data) == arrow_type(kind).byte_width else None
     with contextlib.suppress(ValueError, struct.error):
         return None if data is None else plain(conversions.from_bytes(kind, data))
     return None

@@ -1,4 +1,4 @@
-"""What the operations need of a table format."""
+"""What changing a table needs of its format."""
 
 import math
 import random
@@ -6,123 +6,58 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
 
-from lakecurve import _native
-from lakecurve._tables import runs
-from lakecurve._tables.casting import storage_type
-from lakecurve._tables.columns import Leaf, leaves
-from lakecurve._tables.errors import ConflictError
-from lakecurve._tables.reading import Input
-from lakecurve._tables.store import Store
-from lakecurve._tables.writing import NewFile, ParquetSettings
+from lakecurve._tables.model.columns import storage_type
+from lakecurve._tables.model.errors import ConflictError
+from lakecurve._tables.model.files import NewFile, Partition, Positions
+from lakecurve._tables.model.snapshot import Snapshot
 
 _COMMIT_ATTEMPTS = 40
 _GUARD_HOURS = 7 * 24
-
-
-@dataclass(frozen=True)
-class Partition:
-    id: str  #: Equal just for files that may be rewritten together.
-    native: Any = field(compare=False)  #: The format's own record of it.
-
-
-@dataclass(frozen=True)
-class DataFile:
-    input: Input
-    partition: Partition
-    size_bytes: int
-    deleted_row_count: int
-    native: Any  #: The format's own record of it.
-
-    @cached_property
-    def run(self) -> runs.Run | None:
-        return runs.run_of(self.input.location)
-
-
-@dataclass(frozen=True)
-class BoundsRule:
-    """What the table's settings let its metadata say of a column's least and greatest values."""
-
-    kept: bool
-    length: int | None  #: To which strings and binaries are cut.
-    remedy: str  #: The setting that would keep more.
 
 
 @dataclass
 class Change:
     """One commit. It adds rows, or moves those of the removed files, or only sets properties."""
 
-    adds_rows: bool = False
-    removed: Sequence[DataFile] = ()
+    new_row_count: int = 0
+    removed: Positions = field(default_factory=lambda: np.arange(0))
     added: list[tuple[Partition, NewFile]] = field(default_factory=list)
     properties: Mapping[str, str] = field(default_factory=dict)
     #: Set from the moment the commit is sent until it is known to have lost. While it is, the added
     #: files may be part of the table, and must not be deleted whatever goes wrong.
     may_be_live: bool = False
 
+    @property
+    def adds_rows(self) -> bool:
+        return self.new_row_count > 0
 
-class Table(ABC):
-    """A table as it was when opened. Opening refuses what cannot be handled safely."""
 
-    format: ClassVar[str]
-    target_size_property: ClassVar[str]
+class Committer(ABC):
+    """Changes the table of a snapshot. Making one refuses what cannot be written safely."""
+
     #: What the files of appended rows say in their footers.
     new_footer_keys: ClassVar[Mapping[str, str]] = {}
 
-    store: Store
-    #: A Delta version, or an Iceberg snapshot id (None before the first).
+    snapshot: Snapshot
+    #: The snapshot's, until a commit moves it.
     version: int | None
-    properties: Mapping[str, str]
-    #: Of the data files to be written.
-    schema: pa.Schema
-    #: Of the rows that readers see. It may have partition columns that `schema` lacks.
-    row_schema: pa.Schema
-    #: The top-level columns that have one value in each new partition.
-    partition_columns: Sequence[str]
-
-    @cached_property
-    def leaves(self) -> dict[str, Leaf]:
-        return leaves(self.schema)
-
-    @cached_property
-    def files(self) -> list[DataFile]:
-        """The live files, roughly oldest first."""
-        return self._list_files()
-
-    @abstractmethod
-    def _list_files(self) -> list[DataFile]: ...
-
-    @abstractmethod
-    def match_partitions(
-        self, where: str, sql: _native.Sql, among: Sequence[Partition]
-    ) -> list[bool]:
-        """Whether each satisfies a filter on partition columns."""
 
     @abstractmethod
     def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
-        """Sorts rows of `row_schema` into partitions, as rows of `schema`."""
+        """Sorts rows of the snapshot's `row_schema` into partitions, as rows of its `schema`."""
 
     @abstractmethod
     def directory(self, partition: Partition) -> str:
         """A location for new files."""
 
     @abstractmethod
-    def bounds(self, files: Sequence[DataFile], leaf: Leaf) -> tuple[pa.Array, pa.Array]:
-        """The files' recorded least and greatest values, null where unknown.
-
-        Other writers' bounds may be rounded. They guide planning, and never decide what is read.
-        """
-
-    @abstractmethod
-    def bounds_rule(self, leaf: Leaf) -> BoundsRule: ...
-
-    @abstractmethod
-    def parquet_settings(self) -> ParquetSettings: ...
+    def check_files(self) -> None:
+        """Refuses a table with files that could not be rewritten."""
 
     @abstractmethod
     def check_writable(self, change: Change) -> None:
@@ -154,13 +89,6 @@ class Table(ABC):
     @abstractmethod
     def vacuum(self, retention_hours: int, *, dry_run: bool) -> tuple[list[str], int]:
         """Gives the files deleted and the number of snapshots expired."""
-
-    def integer_property(self, name: str) -> int | None:
-        text = self.properties.get(name)
-        try:
-            return None if text is None else int(text)
-        except ValueError:
-            raise ValueError(f"table property {name} must be an integer, not {text!r}") from None
 
 
 def group_rows(

@@ -1,22 +1,24 @@
 """`lakecurve.append`."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from lakecurve import _native
 from lakecurve._arguments import By, Size
 from lakecurve._data import ArrowStream, table_source, to_table
-from lakecurve._tables import job, planning
-from lakecurve._tables.columns import StrictMatcher, conform
-from lakecurve._tables.keys import choose_keys
-from lakecurve._tables.opening import TableLike, open_table
-from lakecurve._tables.optimizing import OptimizeResult, carry_out, run_here
-from lakecurve._tables.reading import traits_of
-from lakecurve._tables.table import Change, Partition, Table
-from lakecurve._tables.traits import Traits
+from lakecurve._tables.model.committer import Change
+from lakecurve._tables.model.files import Partition, Positions
+from lakecurve._tables.model.snapshot import Snapshot
+from lakecurve._tables.opening import TableLike, open_committer
+from lakecurve._tables.operations import job, planning
+from lakecurve._tables.operations.conforming import conform
+from lakecurve._tables.operations.keys import choose_keys
+from lakecurve._tables.operations.optimizing import OptimizeResult, carry_out, run_here
+from lakecurve._tables.operations.writing import Writer
 from lakecurve._warnings import warn
 
 _BATCH_ROWS = 1 << 16
@@ -62,26 +64,27 @@ def append(
     """
     if compact_after is not None and compact_after < 2:
         raise ValueError(f"compact_after must be at least 2, or None, not {compact_after}")
-    opened = open_table(table)
+    committer = open_committer(table)
+    committer.check_files()
+    opened = committer.snapshot
     keys = choose_keys(opened, by, order)
     target_bytes = job.target_file_bytes(opened, target_file_size)
     writer = job.make_writer(opened, keys, target_bytes, memory, threads)
     rows = _conform(to_table(data), opened.row_schema)
 
-    change = Change(adds_rows=rows.num_rows > 0, properties=keys.properties if keys else {})
+    change = Change(new_row_count=rows.num_rows, properties=keys.properties if keys else {})
     if rows.num_rows or change.properties:
-        parts = opened.split(rows) if rows.num_rows else ()
-        traits = _newest_traits(opened)
-        with job.committing(opened, change, keys, writer, directories=()):
+        parts = committer.split(rows) if rows.num_rows else ()
+        present = _newest_settings(opened, writer)
+        with job.committing(committer, change, keys, writer, directories=()):
             for partition, part in parts:
-                directory = opened.directory(partition)
-                source = table_source(part.replace_schema_metadata(opened.new_footer_keys))
-                written = writer.write(source, part.num_rows, traits, directory)
+                directory = committer.directory(partition)
+                source = table_source(part.replace_schema_metadata(committer.new_footer_keys))
+                written = writer.write(source, present, directory)
                 change.added += [(partition, file) for file in written]
 
     compaction = None
-    if compact_after is not None and change.added:
-        touched = {partition for partition, _ in change.added}
+    if compact_after and (touched := _crowded(opened, change, compact_after, target_bytes)):
         try:
             compaction = _compact(table, touched, compact_after, target_bytes, memory, threads)
         except Exception as error:  # A caller who saw it raised would add the rows again.
@@ -90,27 +93,45 @@ def append(
         files_added=len(change.added),
         rows_added=rows.num_rows,
         bytes_added=sum(file.size_bytes for _, file in change.added),
-        version=opened.version,
+        version=committer.version,
         compaction=compaction,
     )
 
 
-def _newest_traits(table: Table) -> Traits:
+def _newest_settings(table: Snapshot, writer: Writer) -> _native.FileSettings | None:
     try:
-        return traits_of(table.store, table.schema, [file.input for file in table.files[-1:]])
-    except (FileNotFoundError, ValueError):  # New rows do not depend on old files.
-        return Traits()
+        return writer.settings_of(table.file_set(table.listing.all[-1:]).open())
+    except (OSError, ValueError):  # New rows do not depend on old files.
+        return None
 
 
 def _conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
-    # pandas exports an index that counts by a step as no more than its ends.
-    for index in (rows.schema.pandas_metadata or {}).get("index_columns", ()):
-        if isinstance(index, dict) and index["name"] not in (None, *rows.column_names):
-            labels = np.arange(index["start"], index["stop"], index["step"])
-            if len(labels) == rows.num_rows:
-                rows = rows.append_column(str(index["name"]), [labels])
+    names = pa.schema(dict.fromkeys(rows.column_names, pa.bool_()), rows.schema.metadata)
+    for name, start, step, size in _native.named_ranges(names):
+        if size == rows.num_rows:
+            rows = rows.append_column(name, [start + step * np.arange(size)])
     batches = rows.to_batches(_BATCH_ROWS)
-    return pa.Table.from_batches((conform(b, schema, StrictMatcher()) for b in batches), schema)
+    return pa.Table.from_batches((conform(b, schema) for b in batches), schema)
+
+
+def _small_files(
+    table: Snapshot, partitions: Collection[Partition], target_bytes: int
+) -> dict[Partition, Positions]:
+    listing = table.listing
+    small = np.flatnonzero(planning.is_small(listing.size_bytes, target_bytes))
+    numbers = listing.partition_numbers[small]
+    known = enumerate(listing.partitions)
+    return {each: small[numbers == number] for number, each in known if each in partitions}
+
+
+def _crowded(table: Snapshot, change: Change, threshold: int, target_bytes: int) -> set[Partition]:
+    """The partitions that got rows, and that `change` leaves with so many small files."""
+    counts = Counter[Partition]()
+    for partition, file in change.added:
+        counts[partition] += bool(planning.is_small(file.size_bytes, target_bytes))
+    for partition, files in _small_files(table, counts, target_bytes).items():
+        counts[partition] += len(files)
+    return {partition for partition, count in counts.items() if count >= threshold}
 
 
 def _compact(
@@ -122,17 +143,15 @@ def _compact(
     threads: int | None,
 ) -> OptimizeResult | None:
     """Shows the planner only small files, so that an append never pays for a large rewrite."""
-    opened = open_table(table)
-    small = defaultdict(list)
-    for file in opened.files:
-        if file.partition in partitions and planning.is_small(file, target_bytes):
-            small[file.partition].append(file)
-    piled = [file for files in small.values() if len(files) >= threshold for file in files]
-    if not piled:
+    committer = open_committer(table)
+    committer.check_files()
+    opened = committer.snapshot
+    small = _small_files(opened, partitions, target_bytes).values()
+    if not (piled := [files for files in small if len(files) >= threshold]):
         return None
     keys = choose_keys(opened, None, None)
-    plan = planning.plan(opened, piled, keys, target_bytes=target_bytes)
+    plan = planning.plan(opened, np.sort(np.concatenate(piled)), keys, target_bytes=target_bytes)
     if not plan.groups:
         return None
     writer = job.make_writer(opened, keys, target_bytes, memory, threads)
-    return carry_out(opened, plan, keys, writer, run_here)
+    return carry_out(committer, plan, keys, writer, run_here)

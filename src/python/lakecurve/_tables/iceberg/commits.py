@@ -32,8 +32,8 @@ from pyiceberg.table.snapshots import (
     update_snapshot_summaries,
 )
 
+from lakecurve._tables.iceberg.manifests import Contents
 from lakecurve._tables.iceberg.schemas import manifest_schema, schema_for
-from lakecurve._tables.iceberg.snapshots import Contents
 
 _CODEC: Final = "deflate"
 _UPDATES = TypeAdapter(tuple[update.TableUpdate, ...])
@@ -152,7 +152,7 @@ def _spent_deletes(contents: Contents, removed: set[str]) -> set[str]:
     spent: set[str] = set()
     needed: set[str] = set()
     for location, deletes in contents.deletes.items():
-        (spent if location in removed else needed).update(each.location for each in deletes)
+        (spent if location in removed else needed).update(each.file.location for each in deletes)
     return spent - needed
 
 

@@ -5,17 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
-import pyarrow as pa
-
 from lakecurve import _native
-from lakecurve._arguments import By, Queries, Size, query_text, read_options, warn_of_doubts
-from lakecurve._data import table_source
-from lakecurve._tables import job, planning
-from lakecurve._tables.keys import Keys, choose_keys, warn_of_missing_statistics
-from lakecurve._tables.opening import TableLike, open_table
-from lakecurve._tables.reading import LiveRows
-from lakecurve._tables.table import Change, DataFile, Table
-from lakecurve._tables.writing import NewFile, RewriteTask, Writer
+from lakecurve._arguments import By, Queries, Size, read_options
+from lakecurve._tables.model.committer import Change, Committer
+from lakecurve._tables.model.files import NewFile
+from lakecurve._tables.opening import TableLike, open_committer
+from lakecurve._tables.operations import advising, job, planning
+from lakecurve._tables.operations.keys import Keys, choose_keys, warn_of_missing_statistics
+from lakecurve._tables.operations.writing import RewriteTask, Writer
 from lakecurve._warnings import warn
 
 if TYPE_CHECKING:
@@ -23,8 +20,6 @@ if TYPE_CHECKING:
 
 #: Runs tasks anywhere, and gives their results in order. Raises if one fails.
 Runner: TypeAlias = Callable[[Sequence[RewriteTask]], Iterable[list[NewFile]]]
-
-_MAX_ADVICE_FILES = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,16 +88,17 @@ def optimize(
         ConflictError: Another writer changed the schema, or a file that was being rewritten.
         UnsupportedTableError: The table has a feature or a store that cannot be handled safely.
     """
-    opened = open_table(table)
+    committer = open_committer(table)
+    committer.check_files()
+    opened = committer.snapshot
     target_bytes = job.target_file_bytes(opened, target_file_size)
     sql = _native.Sql(dialect, time_zone)
     files = planning.select_files(opened, where, sql)
     if by == "auto":
-        choice = _advise(
-            opened, files, queries, sql, order, target_bytes, read_options(memory, threads)
-        )
-        keys = _advised_keys(opened, choice, insists=full or purge)
-        files = files if keys else []
+        reading = read_options(memory, threads)
+        choice = advising.advise(opened, files, queries, sql, order, target_bytes, reading)
+        keys = advising.advised_keys(opened, choice, insists=full or purge)
+        files = files if keys else files[:0]
     elif queries is not None:
         raise ValueError('a table stores no training, so queries are only used with by="auto"')
     else:
@@ -132,8 +128,8 @@ def optimize(
     if dry_run:
         if keys:
             warn_of_missing_statistics(opened, keys)
-        return _estimate(opened, plan, keys)
-    return carry_out(opened, plan, keys, writer, run)
+        return _estimate(committer, plan, keys)
+    return carry_out(committer, plan, keys, writer, run)
 
 
 def run_here(tasks: Sequence[RewriteTask]) -> Iterable[list[NewFile]]:
@@ -142,19 +138,21 @@ def run_here(tasks: Sequence[RewriteTask]) -> Iterable[list[NewFile]]:
 
 
 def carry_out(
-    table: Table, plan: planning.Plan, keys: Keys | None, writer: Writer, run: Runner
+    committer: Committer, plan: planning.Plan, keys: Keys | None, writer: Writer, run: Runner
 ) -> OptimizeResult:
     """Rewrites the plan's groups, and commits them and any new keys together."""
-    estimate = _estimate(table, plan, keys)
+    estimate = _estimate(committer, plan, keys)
     if not plan.groups and not estimate.keys_changed:
         return estimate
     change = Change(removed=plan.files, properties=keys.properties if keys else {})
-    partitions = [group[0].partition for group in plan.groups]
+    table = committer.snapshot
+    numbers = (table.listing.partition_numbers[group[0]] for group in plan.groups)
+    partitions = [table.listing.partitions[number] for number in numbers]
     tasks = [
-        RewriteTask(writer, table.schema, [file.input for file in group], table.directory(part))
+        RewriteTask(writer, table.file_set(group), committer.directory(part))
         for group, part in zip(plan.groups, partitions, strict=True)
     ]
-    with job.committing(table, change, keys, writer, [task.directory for task in tasks]):
+    with job.committing(committer, change, keys, writer, [task.directory for task in tasks]):
         for partition, written in zip(partitions, run(tasks) if tasks else (), strict=True):
             change.added += [(partition, file) for file in written]
     return replace(
@@ -163,16 +161,17 @@ def carry_out(
         rows_rewritten=sum(file.row_count for _, file in change.added),
         bytes_added=sum(file.size_bytes for _, file in change.added),
         committed=True,
-        version=table.version,
+        version=committer.version,
     )
 
 
-def _estimate(table: Table, plan: planning.Plan, keys: Keys | None) -> OptimizeResult:
-    size_bytes = sum(file.size_bytes for file in plan.files)
+def _estimate(committer: Committer, plan: planning.Plan, keys: Keys | None) -> OptimizeResult:
+    listing = committer.snapshot.listing
+    size_bytes = listing.byte_count(plan.files)
     return OptimizeResult(
         files_removed=len(plan.files),
         files_added=plan.output_file_count,
-        rows_rewritten=planning.live_row_count(plan.files),
+        rows_rewritten=listing.live_row_count(plan.files),
         bytes_removed=size_bytes,
         bytes_added=size_bytes,
         bytes_deferred=plan.deferred_bytes,
@@ -180,57 +179,9 @@ def _estimate(table: Table, plan: planning.Plan, keys: Keys | None) -> OptimizeR
         order=keys.spec.order if keys else None,
         keys_changed=bool(keys and keys.properties),
         committed=False,
-        version=table.version,
+        version=committer.version,
     )
 
 
 def _optional_size(name: str, size: Size | None) -> int | None:
     return None if size is None else job.positive_size(name, size)
-
-
-def _advised_keys(table: Table, advice: _native.KeyChoice, *, insists: bool) -> Keys | None:
-    spec = advice.spec
-    if not advice.worth_rewriting and not insists:
-        stored = choose_keys(table, None, None)
-        if stored is None or (stored.spec.by, stored.spec.order) != (spec.by, spec.order):
-            warn(" ".join([*advice.notes, f"Give by={spec.by!r} to cluster by that all the same."]))
-        return stored
-    warn_of_doubts(advice)
-    keys = choose_keys(table, spec.by, spec.order)
-    return keys and replace(keys, spec=spec)  # With the training of tiles.
-
-
-def _advise(
-    table: Table,
-    files: Sequence[DataFile],
-    queries: Queries | None,
-    sql: _native.Sql,
-    order: str | None,
-    target_bytes: int,
-    reading: _native.ReadOptions,
-) -> _native.KeyChoice:
-    if not files:
-        raise ValueError('by="auto" needs rows to look at, and there are none')
-    spread = files[:: -(-len(files) // _MAX_ADVICE_FILES)]
-    # A filter on a partition column is served already, so it must not draw a key to itself.
-    schema = pa.schema(each for each in table.schema if each.name not in table.partition_columns)
-    source = LiveRows(table.store, schema, [file.input for file in spread]).source()
-    partition_bytes = sum(file.size_bytes for file in files) / len({f.partition for f in files})
-    # Keys outlast the table's present size, and with a file or two all keys would score the same.
-    file_count = min(max(round(partition_bytes / target_bytes), 16), 4096)
-    lengths = (table.bounds_rule(leaf).length for leaf in table.leaves.values())
-    log = None
-    if queries is not None:
-        text = query_text(queries)
-        all_columns = table_source(table.row_schema.empty_table())
-        warn(*_native.Workload.parse(all_columns, text, sql, "", ()).warnings)
-        log = _native.Workload.parse(source, text, sql, "", table.partition_columns)
-    return _native.choose_key(
-        source,
-        None,
-        order,
-        log,
-        cuts=_native.CutOptions(files=file_count),
-        stats_length=min(filter(None, lengths), default=0),
-        reading=reading,
-    )

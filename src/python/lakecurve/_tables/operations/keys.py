@@ -13,11 +13,10 @@ import pyarrow as pa
 
 from lakecurve import _native
 from lakecurve._arguments import By, by_text
-from lakecurve._tables.casting import is_text
-from lakecurve._tables.columns import field_id
-from lakecurve._tables.errors import StatisticsWarning
-from lakecurve._tables.table import Table
-from lakecurve._tables.writing import NewFile
+from lakecurve._tables.model.columns import field_id, is_text
+from lakecurve._tables.model.errors import StatisticsWarning
+from lakecurve._tables.model.files import NewFile
+from lakecurve._tables.model.snapshot import Snapshot
 from lakecurve._warnings import warn
 
 _BY = "lakecurve.by"
@@ -35,7 +34,7 @@ class Keys:
     properties: Mapping[str, str]
 
 
-def choose_keys(table: Table, by: By | None, order: str | None) -> Keys | None:
+def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | None:
     """What the caller asks for, with the rest as the table remembers it. None means no keys."""
     stored = _stored_spec(table, quiet=by is not None)
     if by is None and stored is None:
@@ -55,7 +54,7 @@ def choose_keys(table: Table, by: By | None, order: str | None) -> Keys | None:
     return Keys(spec, fingerprint, properties)
 
 
-def _resolve(table: Table, spec: _native.KeySpec) -> _native.KeySpec:
+def _resolve(table: Snapshot, spec: _native.KeySpec) -> _native.KeySpec:
     spec = spec.resolve(table.row_schema)
     for name in spec.columns:
         if name not in table.leaves:
@@ -63,13 +62,13 @@ def _resolve(table: Table, spec: _native.KeySpec) -> _native.KeySpec:
     return spec
 
 
-def _fingerprint(table: Table, spec: _native.KeySpec) -> str:
+def _fingerprint(table: Snapshot, spec: _native.KeySpec) -> str:
     ids = [field_id(table.leaves[name].field) for name in spec.columns]
     known = [each for each in ids if each is not None]
     return _native.clustering_id(spec, known if known == ids else [])
 
 
-def settings_fingerprint(table: Table, keys: Keys) -> str:
+def settings_fingerprint(table: Snapshot, keys: Keys) -> str:
     """Changes with the settings that it takes a rewrite to apply."""
     rules = (table.bounds_rule(table.leaves[name]) for name in keys.spec.columns)
     lengths = [(rule.kept, rule.length) for rule in rules]
@@ -80,7 +79,7 @@ def settings_fingerprint(table: Table, keys: Keys) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]
 
 
-def _stored_spec(table: Table, *, quiet: bool) -> _native.KeySpec | None:
+def _stored_spec(table: Snapshot, *, quiet: bool) -> _native.KeySpec | None:
     """The stored keys under their columns' present names, less those that have been dropped."""
     if not table.properties.get(_BY):
         return None
@@ -103,7 +102,7 @@ def _stored_spec(table: Table, *, quiet: bool) -> _native.KeySpec | None:
         raise ValueError(f"the keys in table property {_BY} cannot be used: {error}") from None
 
 
-def warn_of_missing_statistics(table: Table, keys: Keys) -> None:
+def warn_of_missing_statistics(table: Snapshot, keys: Keys) -> None:
     for name in keys.spec.columns:
         rule = table.bounds_rule(table.leaves[name])
         if not rule.kept:
@@ -114,7 +113,7 @@ def warn_of_missing_statistics(table: Table, keys: Keys) -> None:
             )
 
 
-def warn_of_short_statistics(table: Table, keys: Keys, files: Sequence[NewFile]) -> None:
+def warn_of_short_statistics(table: Snapshot, keys: Keys, files: Sequence[NewFile]) -> None:
     """Warns of a column whose values, in most files, differ only beyond the length that is kept."""
     for name in keys.spec.columns:
         kind = table.leaves[name].field.type

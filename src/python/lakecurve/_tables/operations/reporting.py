@@ -1,14 +1,16 @@
 """`lakecurve.status`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+import pyarrow.compute as pc
 
 from lakecurve import _native
 from lakecurve._arguments import By, Size
-from lakecurve._tables import job, planning
-from lakecurve._tables.keys import Keys, choose_keys, warn_of_missing_statistics
-from lakecurve._tables.opening import TableLike, open_table
-from lakecurve._tables.table import DataFile, Table
+from lakecurve._tables.opening import TableLike, open_snapshot
+from lakecurve._tables.operations import job, planning
+from lakecurve._tables.operations.keys import choose_keys, warn_of_missing_statistics
+from lakecurve._warnings import warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,36 +46,36 @@ def status(
     time_zone: str | None = None,
 ) -> TableStatus:
     """Reports from the table's metadata, and changes nothing. Arguments are as for `optimize`."""
-    opened = open_table(table)
+    opened = open_snapshot(table)
+    listing = opened.listing
+    warn(*opened.caveats())
     keys = choose_keys(opened, by, None)
     target_bytes = job.target_file_bytes(opened, target_file_size)
     files = planning.select_files(opened, where, _native.Sql(dialect, time_zone))
-    pending = planning.plan(opened, files, keys, target_bytes=target_bytes).files
-    runs = [f.run for f in files if keys and f.run and f.run.clustering == keys.fingerprint]
-    if keys:
+    bounds = planning.key_bounds(opened, files, keys) if keys else None
+    pending = planning.plan(opened, files, keys, bounds=bounds, target_bytes=target_bytes).files
+    is_current = pc.equal(listing.runs.clusterings.take(files), keys.fingerprint if keys else "")
+    runs = listing.runs.ids.take(files).filter(is_current)
+    depths = {}
+    if keys and bounds:
         warn_of_missing_statistics(opened, keys)
+        measured = _native.mean_depths(*bounds, listing.partition_numbers[files].tolist())
+        depths = dict(zip(keys.spec.columns, measured, strict=True))
     return TableStatus(
         format=opened.format,
         version=opened.version,
         by=tuple(keys.spec.columns) if keys else (),
         order=keys.spec.order if keys else None,
         target_file_size=target_bytes,
-        partitions=len({file.partition for file in files}),
+        partitions=listing.partition_count(files),
         files=len(files),
-        bytes=sum(file.size_bytes for file in files),
-        rows=planning.live_row_count(files),
-        deleted_rows=sum(file.deleted_row_count for file in files),
-        small_files=sum(planning.is_small(file, target_bytes) for file in files),
+        bytes=listing.byte_count(files),
+        rows=listing.live_row_count(files),
+        deleted_rows=int(listing.deleted_row_counts[files].sum()),
+        small_files=int(planning.is_small(listing.size_bytes[files], target_bytes).sum()),
         unclustered_files=len(files) - len(runs),
-        runs=len(set(runs)),
-        mean_depth=_mean_depths(opened, files, keys) if keys else {},
+        runs=len(runs.unique()),
+        mean_depth=depths,
         pending_files=len(pending),
-        pending_bytes=sum(file.size_bytes for file in pending),
+        pending_bytes=listing.byte_count(pending),
     )
-
-
-def _mean_depths(table: Table, files: Sequence[DataFile], keys: Keys) -> dict[str, float]:
-    numbers: dict[object, int] = {}
-    partitions = [numbers.setdefault(file.partition, len(numbers)) for file in files]
-    depths = _native.mean_depths(*planning.key_bounds(table, files, keys), partitions)
-    return dict(zip(keys.spec.columns, depths, strict=True))

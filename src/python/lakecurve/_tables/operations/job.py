@@ -4,28 +4,31 @@ import contextlib
 from collections.abc import Iterable, Iterator
 
 from lakecurve._arguments import Size, check_counts, size_bytes
-from lakecurve._tables import runs
-from lakecurve._tables.errors import ConflictError
-from lakecurve._tables.keys import (
+from lakecurve._tables.model import runs
+from lakecurve._tables.model.committer import Change, Committer
+from lakecurve._tables.model.errors import ConflictError
+from lakecurve._tables.model.snapshot import Snapshot
+from lakecurve._tables.operations.keys import (
     Keys,
     settings_fingerprint,
     warn_of_missing_statistics,
     warn_of_short_statistics,
 )
-from lakecurve._tables.table import Change, Table
-from lakecurve._tables.writing import Writer
+from lakecurve._tables.operations.writing import Writer
 
 _DEFAULT_TARGET_BYTES = 1 << 30
 
 
-def target_file_bytes(table: Table, given: Size | None) -> int:
+def target_file_bytes(table: Snapshot, given: Size | None) -> int:
     """What was given, else the table's setting, else what the newest run aimed at, else 1 GB."""
     if given is not None:
         return positive_size("target_file_size", given)
     if setting := table.properties.get(table.target_size_property):
         return positive_size(table.target_size_property, setting)
-    newest = _newest_run(table)
-    return newest.target_file_bytes if newest else _DEFAULT_TARGET_BYTES
+    found = table.listing.runs
+    if (newest := found.newest) is None:
+        return _DEFAULT_TARGET_BYTES
+    return int(found.target_file_bytes[newest].as_py())
 
 
 def positive_size(name: str, size: Size) -> int:
@@ -38,17 +41,12 @@ def positive_size(name: str, size: Size) -> int:
     return count
 
 
-def _newest_run(table: Table) -> runs.Run | None:
-    found = (file.run for file in table.files if file.run)
-    return max(found, key=lambda run: run.sequence, default=None)
-
-
 def make_writer(
-    table: Table, keys: Keys | None, target_bytes: int, memory: Size | None, threads: int | None
+    table: Snapshot, keys: Keys | None, target_bytes: int, memory: Size | None, threads: int | None
 ) -> Writer:
     check_counts(threads=threads)
-    newest = _newest_run(table)
-    sequence = newest.sequence + 1 if newest else 1
+    found = table.listing.runs
+    sequence = 1 if (newest := found.newest) is None else found.sequences[newest].as_py() + 1
     fingerprints = (keys.fingerprint, settings_fingerprint(table, keys)) if keys else ("", "")
     return Writer(
         store=table.store,
@@ -63,33 +61,44 @@ def make_writer(
 
 @contextlib.contextmanager
 def committing(
-    table: Table, change: Change, keys: Keys | None, writer: Writer, directories: Iterable[str]
+    committer: Committer,
+    change: Change,
+    keys: Keys | None,
+    writer: Writer,
+    directories: Iterable[str],
 ) -> Iterator[None]:
     """Commits `change` once the body has added its files, or else removes them.
 
     `directories` are searched for files that the body wrote and did not get to add.
     """
-    table.check_writable(change)
+    table = committer.snapshot
+    committer.check_writable(change)
     if keys:
         warn_of_missing_statistics(table, keys)
     try:
         yield
         if keys:
             warn_of_short_statistics(table, keys, [file for _, file in change.added])
+        _check_rows(table, change)
         _check_present(table, change)
-        table.commit(change)
+        committer.commit(change)
     except BaseException:
         if not change.may_be_live:
-            table.store.discard(file.location for _, file in change.added)
-            for directory in set(directories):
-                writer.sweep(directory)
+            table.store.discard([file.location for _, file in change.added])
+            table.store.sweep(directories, writer.job_prefix)
         raise
 
 
-def _check_present(table: Table, change: Change) -> None:
+def _check_rows(table: Snapshot, change: Change) -> None:
+    """The last guard against losing rows. The table's own count can err only on the low side."""
+    least = change.new_row_count + table.listing.live_row_count(change.removed)
+    if (found := sum(file.row_count for _, file in change.added)) < least:
+        raise RuntimeError(f"{least} rows were to be written, but {found} were")
+
+
+def _check_present(table: Snapshot, change: Change) -> None:
     """A forced vacuum takes uncommitted files for litter. Committing them would lose their rows."""
-    for _, file in change.added:
-        if not table.store.exists(file.location):
-            raise ConflictError(
-                f"{file.location} was written, but is gone: has a vacuum been forced meanwhile?"
-            )
+    if gone := table.store.missing(file.location for _, file in change.added):
+        raise ConflictError(
+            f"{min(gone)} was written, but is gone: has a vacuum been forced meanwhile?"
+        )

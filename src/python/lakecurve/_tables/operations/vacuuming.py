@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lakecurve._tables.opening import TableLike, open_table
+from lakecurve._tables.opening import TableLike, open_committer
 
 _MAX_HOURS = 1000 * 365 * 24
 
@@ -33,7 +33,7 @@ def vacuum(
         force: Allows less than the default, which can break readers and writers still at work.
         dry_run: Only lists the files.
     """
-    opened = open_table(table)
+    opened = open_committer(table)
     guard = opened.default_retention_hours()
     hours = guard if retention_hours is None else retention_hours
     if not isinstance(hours, int) or not 0 <= hours <= _MAX_HOURS:

@@ -1,0 +1,123 @@
+"""A Delta table, to be changed."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import ClassVar
+from urllib.parse import quote
+
+import pyarrow as pa
+
+from lakecurve._tables.delta import (
+    checkpoints,
+    commits,
+    log,
+    partitions,
+    protocol,
+    vacuuming,
+    values,
+)
+from lakecurve._tables.delta.actions import Json
+from lakecurve._tables.delta.retention import retention_seconds
+from lakecurve._tables.delta.snapshot import DeltaSnapshot
+from lakecurve._tables.model.columns import Leaf
+from lakecurve._tables.model.committer import Change, Committer, group_rows, short_directory
+from lakecurve._tables.model.errors import ConflictError
+from lakecurve._tables.model.files import NewFile, Partition
+from lakecurve._tables.model.snapshot import BoundsRule
+from lakecurve._warnings import warn
+
+
+class DeltaCommitter(Committer):
+    # Unless a file has it, Spark reads old dates as its settings say, or refuses to. This is the
+    # first version whose files follow Parquet's own calendar throughout.
+    new_footer_keys: ClassVar[Mapping[str, str]] = {"org.apache.spark.version": "3.1.0"}
+
+    snapshot: DeltaSnapshot
+    version: int
+
+    def __init__(self, snapshot: DeltaSnapshot, update_handle: Callable[[], None] | None) -> None:
+        snapshot.store.check_settings()
+        protocol.check_writable(snapshot.state)
+        self.snapshot = snapshot
+        # Commits up to this one are known not to conflict with ours.
+        self.version = snapshot.version
+        self._store = snapshot.store
+        self._update_handle = update_handle
+        self._removed: list[Json] = []  #: The add actions of the files that the change removes.
+
+    def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
+        table = self.snapshot
+        columns = [table.row_schema.field(name) for name in table.partition_columns]
+        present = {each: each for each in table.listing.partitions}  # As they are spelt.
+        keys = [rows[name] for name in table.partition_columns]
+        for scalars, part in group_rows(keys, rows.select(table.schema.names)):
+            partition = partitions.partition(columns, [partitions.spell(each) for each in scalars])
+            yield present.get(partition, partition), part
+
+    def directory(self, partition: Partition) -> str:
+        return short_directory(
+            "/".join(
+                f"{quote(name, safe='')}={quote(text or '__HIVE_DEFAULT_PARTITION__', safe='')}"
+                for name, text in partition.native.items()
+            )
+        )
+
+    def check_files(self) -> None:
+        """The protocol has said all."""
+
+    def check_writable(self, change: Change) -> None:
+        table = self.snapshot
+        protocol.check_no_mirrors(table.properties)
+        if change.adds_rows:
+            schema = json.loads(table.state.metadata["schemaString"])
+            protocol.check_appendable(schema, table.properties)
+        self._removed = table.adds(change.removed)
+        self._store.check_creates_once()
+
+    def _try_commit(self, change: Change) -> bool:
+        store, state = self._store, self.snapshot.state
+        if not log.leads_on_from(store, state):
+            raise ConflictError(f"the table at {store.root} was dropped or replaced meanwhile")
+        latest = log.latest_version(store, self.version)
+        inputs = set(state.locations.take(change.removed).to_pylist())
+        commits.check_conflicts(store, range(self.version + 1, latest + 1), inputs)
+        self.version = latest
+        earliest = None
+        if protocol.has_commit_timestamps(state):
+            previous = log.commit_info(log.read_commit(store, self.version))
+            earliest = previous.get("inCommitTimestamp", 0) + 1
+        actions = commits.make_actions(change, self._removed, state, self._statistics, earliest)
+        if not commits.publish(store, self.version + 1, actions, change):
+            return False
+        self.version += 1
+        self._follow_up()
+        return True
+
+    def _statistics(self, file: NewFile) -> str:
+        table = self.snapshot
+
+        def rule_for(leaf: Leaf) -> BoundsRule | None:
+            return table.bounds_rule(leaf) if leaf.path in table.indexed_paths else None
+
+        return values.format_statistics(file, table.leaves, rule_for)
+
+    def _follow_up(self) -> None:
+        """Does what a writer owes after a commit. The commit stands whatever happens here."""
+        step = "writing a checkpoint"
+        try:
+            interval = self.snapshot.integer_property("delta.checkpointInterval") or 100
+            if self.version % interval == 0:
+                checkpoints.write_checkpoint(self._store, self.version)
+            step = "updating the DeltaTable"
+            if self._update_handle is not None:
+                self._update_handle()
+        except Exception as error:
+            warn(f"version {self.version} is committed, but {step} failed: {error}")
+
+    def retention_hours(self) -> float:
+        return float(retention_seconds(self.snapshot.properties) / 3600)
+
+    def vacuum(self, retention_hours: int, *, dry_run: bool) -> tuple[list[str], int]:
+        protocol.check_no_mirrors(self.snapshot.properties)
+        is_usual = retention_hours <= self.default_retention_hours()
+        return vacuuming.vacuum(self._store, retention_hours, is_usual=is_usual, dry_run=dry_run), 0

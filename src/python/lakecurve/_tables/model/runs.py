@@ -1,0 +1,54 @@
+"""Run membership, kept in the names of the files.
+
+A run is the files that were clustered together. Iceberg has no tags on files, and Delta's are lost
+when another writer adds a file again; a name lasts as long as its file, in both formats.
+
+    lakecurve-<clustering>-<settings>-<sequence>-<target bytes>-<job>-<attempt>-00000.parquet
+"""
+
+import secrets
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_NAME = (
+    r"^lakecurve-(?P<clustering>[0-9a-f]{12})-(?P<settings>[0-9a-f]{6})-(?P<sequence>\d{1,18})-"
+    r"(?P<target>[1-9]\d{0,17})-(?P<id>[0-9a-f]{16}-[0-9a-f]{16})-\d+\.parquet$"
+)
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The run of each of some files. Null for a file that we did not cluster."""
+
+    clusterings: pa.Array  #: The fingerprint of its keys.
+    settings: pa.Array  #: A fingerprint of the table's settings for files and statistics.
+    sequences: pa.Array  #: Higher than that of any run that was in the table when it was planned.
+    target_file_bytes: pa.Array
+    ids: pa.Array
+
+    @property
+    def newest(self) -> int | None:
+        """The position of a file of the newest run."""
+        highest = pc.max(self.sequences)
+        return pc.index(self.sequences, highest).as_py() if highest.is_valid else None
+
+
+def runs_of(locations: pa.Array) -> Runs:
+    slash, nothing = (pa.scalar(text, locations.type) for text in ("/", ""))
+    paths = pc.binary_join_element_wise(nothing, locations, slash)
+    names = pc.list_element(pc.split_pattern(paths, "/", max_splits=1, reverse=True), 1)
+    clusterings, settings, sequences, targets, ids = pc.extract_regex(names, _NAME).flatten()
+    return Runs(clusterings, settings, sequences.cast(pa.int64()), targets.cast(pa.int64()), ids)
+
+
+def job_prefix(clustering: str, settings: str, sequence: int, target_file_bytes: int) -> str:
+    """What the names of one commit's files start with, and no other file's."""
+    run = f"{clustering}-{settings}-{sequence}-{target_file_bytes}" if clustering else "plain"
+    return f"lakecurve-{run}-{secrets.token_hex(8)}-"
+
+
+def attempt_prefix(job: str) -> str:
+    """Starts a run. A task that is tried again never meets the files of its earlier try."""
+    return f"{job}{secrets.token_hex(8)}-"

@@ -1,0 +1,151 @@
+"""What reading a table needs of its format."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import pyarrow as pa
+
+from lakecurve import _native
+from lakecurve._tables.model.columns import Leaf, leaves
+from lakecurve._tables.model.files import (
+    ColumnStatistics,
+    DataFile,
+    Deletes,
+    FileSet,
+    Listing,
+    Partition,
+    Positions,
+)
+from lakecurve._tables.model.store import Store
+
+_DEFAULT_CODEC = "zstd"
+
+
+@dataclass(frozen=True)
+class BoundsRule:
+    """What the table's settings let its metadata say of a column's least and greatest values."""
+
+    kept: bool
+    length: int | None  #: To which strings and binaries are cut.
+    remedy: str  #: The setting that would keep more.
+
+
+@dataclass(frozen=True)
+class ParquetSettings:
+    """What the table's properties ask of its data files. The rest is as in its present ones."""
+
+    codec: str | None = None
+    codec_level: int | None = None
+    row_group_rows: int | None = None
+    row_group_bytes: int | None = None
+    bloom: Sequence[str] = ()
+    no_bloom: Sequence[str] = ()
+
+    def codec_or(self, present: str) -> str:
+        return self.codec or present or _DEFAULT_CODEC
+
+    def facts(self) -> list[object]:
+        """What run names hold a hash of. A setting joins the first four only where it is made."""
+        first = [self.codec_or(""), self.codec_level, self.row_group_rows, self.bloom]
+        return [*first, *filter(None, [self.row_group_bytes])]
+
+
+class Snapshot(ABC):
+    """A table as it was when opened. Opening refuses only what cannot be read."""
+
+    format: ClassVar[str]
+    target_size_property: ClassVar[str]
+
+    name: str  #: For messages.
+    store: Store
+    #: A Delta version, or an Iceberg snapshot id (None before the first).
+    version: int | None
+    properties: Mapping[str, str]
+    #: Of the data files.
+    schema: pa.Schema
+    #: Of the rows that readers see. It may have partition columns that `schema` lacks.
+    row_schema: pa.Schema
+    #: By field id, the names that a column may have in files written without ids.
+    stored_names: Mapping[int, Sequence[str]]
+    #: The top-level columns that have one value in each new partition.
+    partition_columns: Sequence[str]
+
+    @cached_property
+    def leaves(self) -> dict[str, Leaf]:
+        return leaves(self.schema)
+
+    @cached_property
+    def listing(self) -> Listing:
+        return self._list_files()
+
+    @abstractmethod
+    def _list_files(self) -> Listing: ...
+
+    def caveats(self) -> list[str]:
+        """What a reader should be warned of."""
+        return []
+
+    def file_set(self, files: Positions) -> FileSet:
+        listing = self.listing
+        numbers = listing.partition_numbers[files].tolist()
+        constants = {each: self._constants(listing.partitions[each]) for each in set(numbers)}
+        described = map(
+            DataFile,
+            listing.locations.take(files).to_pylist(),
+            listing.size_bytes[files].tolist(),
+            listing.row_counts[files].tolist(),
+            numbers,
+            self._deletes(files),
+            (constants[number] for number in numbers),
+        )
+        return FileSet(self.name, self.store, self.schema, self.stored_names, list(described))
+
+    @abstractmethod
+    def _deletes(self, files: Positions) -> Sequence[Sequence[Deletes]]:
+        """For each file, the records of its deleted rows."""
+
+    def _constants(self, partition: Partition) -> Mapping[int, pa.Array]:
+        """By field id, the values of columns that a partition's files may lack."""
+        return {}
+
+    def input(self) -> _native.Input:
+        """Every live file, with the partitions and statistics by which readers skip them."""
+        return self.file_set(self.listing.all).open(
+            self.partition_values(), lambda name: self.statistics(self.leaves[name])
+        )
+
+    @abstractmethod
+    def partition_values(self) -> pa.RecordBatch | None:
+        """The columns that have one value in each of the listing's partitions, if there are any."""
+
+    @abstractmethod
+    def match_partitions(self, where: str, sql: _native.Sql) -> list[bool]:
+        """Whether each of the listing's partitions satisfies a filter."""
+
+    @abstractmethod
+    def bounds(self, files: Positions, columns: Sequence[Leaf]) -> list[tuple[pa.Array, pa.Array]]:
+        """Each column's recorded least and greatest values, null where unknown.
+
+        `files` must ascend. Other writers' bounds may be rounded. They guide planning, and
+        never decide what is read.
+        """
+
+    @abstractmethod
+    def statistics(self, leaf: Leaf) -> ColumnStatistics:
+        """Of all files, widened until they hold whoever wrote them."""
+
+    @abstractmethod
+    def bounds_rule(self, leaf: Leaf) -> BoundsRule: ...
+
+    @abstractmethod
+    def parquet_settings(self) -> ParquetSettings: ...
+
+    def integer_property(self, name: str) -> int | None:
+        text = self.properties.get(name)
+        try:
+            return None if text is None else int(text)
+        except ValueError:
+            raise ValueError(f"table property {name} must be an integer, not {text!r}") from None

@@ -1,0 +1,1 @@
+"""The public calls, written once for all formats."""

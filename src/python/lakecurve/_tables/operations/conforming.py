@@ -1,0 +1,108 @@
+"""Lays new rows out in a table's schema."""
+
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lakecurve._tables.operations.casting import cast_exactly, check_same_meaning, decode
+
+
+def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+    """The rows of `batch` in `schema`: matched by name, cast and filled, at every depth.
+
+    Raises ValueError, naming the column, if it would be left behind, if a value would change, or if
+    a required one is null.
+    """
+    columns = _members(list(batch.schema), batch.columns, schema, batch.num_rows, None)
+    return pa.RecordBatch.from_arrays(columns, schema=schema)
+
+
+def _find(wanted: pa.Field, stored: Sequence[pa.Field]) -> int | None:
+    names = [column.name for column in stored]
+    if wanted.name in names:
+        return names.index(wanted.name)
+    folded = [name.lower() for name in names]
+    return folded.index(wanted.name.lower()) if wanted.name.lower() in folded else None
+
+
+def _members(
+    stored: Sequence[pa.Field],
+    arrays: Sequence[pa.Array],
+    wanted: Iterable[pa.Field],
+    row_count: int,
+    parent_is_null: pa.Array | None,
+) -> list[pa.Array]:
+    found = [(column, _find(column, stored)) for column in wanted]
+    # Iceberg allows both `a` and `A`, and a column fills only the one that it is spelt as.
+    exact = {at for column, at in found if at is not None and stored[at].name == column.name}
+    found = [(c, None if at in exact and stored[at].name != c.name else at) for c, at in found]
+    for position in sorted(set(range(len(stored))) - {at for _, at in found}):
+        raise ValueError(f"the table has no column for {stored[position].name!r} of the data")
+    members = []
+    for column, position in found:
+        try:
+            if position is None:
+                array = pa.nulls(row_count, column.type)
+            else:
+                array = _convert(arrays[position], column.type, parent_is_null)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError) as error:
+            raise ValueError(f"column {column.name!r} must be {column.type}: {error}") from None
+        except ValueError as error:
+            raise ValueError(f"in {column.name!r}, {error}") from None
+        members.append(_check_required(array, column, parent_is_null))
+    return members
+
+
+def _check_required(array: pa.Array, column: pa.Field, parent_is_null: pa.Array | None) -> pa.Array:
+    if column.nullable or array.null_count == 0:
+        return array
+    present = array if parent_is_null is None else array.filter(pc.invert(parent_is_null))
+    if present.null_count:
+        raise ValueError(f"column {column.name!r} is required, but has nulls")
+    # Nulls that a null parent hides. Parquet's writer refuses them, so uncover what lies beneath.
+    if pa.types.is_struct(array.type):
+        children = [array.field(i) for i in range(array.type.num_fields)]
+        return pa.StructArray.from_arrays(children, fields=list(array.type))
+    buffers = [None, *array.buffers()[1 : array.type.num_buffers]]
+    values = [array.values] if pa.types.is_nested(array.type) else None
+    return pa.Array.from_buffers(array.type, len(array), buffers, 0, array.offset, values)
+
+
+def _convert(
+    array: pa.Array, kind: pa.DataType, parent_is_null: pa.Array | None = None
+) -> pa.Array:
+    array = decode(array)
+    if not pa.types.is_nested(kind) and array.type == kind:
+        return array
+    if array.null_count == len(array) and not pa.types.is_nested(array.type):
+        return pa.nulls(len(array), kind)
+    if not pa.types.is_nested(kind):
+        if parent_is_null is not None and pa.types.is_primitive(array.type):
+            array = pc.if_else(parent_is_null, None, array)  # What lies beneath it is no value.
+        check_same_meaning(array.type, kind)
+        return cast_exactly(array, kind)
+    if pa.types.is_map(array.type):  # Its keys and items would reach beyond a slice.
+        array = pa.concat_arrays([array])
+    is_null = array.is_null() if array.null_count else None
+
+    if pa.types.is_struct(kind) and pa.types.is_struct(array.type):
+        hidden = is_null
+        if parent_is_null is not None:
+            hidden = pc.or_(array.is_null(), parent_is_null)
+        arrays = [array.field(i) for i in range(array.type.num_fields)]
+        members = _members(list(array.type), arrays, kind, len(array), hidden)
+        return pa.StructArray.from_arrays(members, fields=list(kind), mask=is_null)
+    if pa.types.is_map(kind) and pa.types.is_map(array.type):
+        keys = _convert(array.keys, kind.key_type)
+        items = _convert(array.items, kind.item_type)
+        items = _check_required(items, kind.item_field, None)
+        return pa.MapArray.from_arrays(array.offsets, keys, items, type=kind, mask=is_null)
+    if pa.types.is_list(kind) and hasattr(array.type, "value_field"):
+        # Not by a cast, which gives other values from a list view.
+        ends = pc.cumulative_sum_checked(array.value_lengths().fill_null(0).cast(pa.int32()))
+        offsets = pa.concat_arrays([pa.array([0], pa.int32()), ends])
+        values = _convert(array.flatten(), kind.value_type)
+        values = _check_required(values, kind.value_field, None)
+        return pa.ListArray.from_arrays(offsets, values, type=kind, mask=is_null)
+    raise pa.ArrowTypeError(f"found {array.type}")

@@ -1,0 +1,104 @@
+"""Has the engine write a table's new files, as the table's settings ask."""
+
+import posixpath
+from dataclasses import dataclass
+
+from lakecurve import _native
+from lakecurve._tables.model import runs
+from lakecurve._tables.model.errors import UnsupportedTableError
+from lakecurve._tables.model.files import ColumnFacts, FileSet, NewFile
+from lakecurve._tables.model.snapshot import ParquetSettings
+from lakecurve._tables.model.store import Store
+from lakecurve._warnings import warn
+
+_CODECS_WITH_LEVELS = {"brotli", "gzip", "zstd"}
+_ZLIB_DEFAULT = ("gzip", -1)
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Writes the files of one commit. Picklable."""
+
+    store: Store
+    spec: _native.KeySpec | None
+    job_prefix: str
+    target_file_bytes: int
+    parquet: ParquetSettings
+    memory_bytes: int | None
+    threads: int | None
+
+    def settings_of(self, files: _native.Input) -> _native.FileSettings:
+        resources = _native.RewriteOptions(
+            None, memory_bytes=self.memory_bytes, threads=self.threads
+        )
+        return files.settings(resources)
+
+    def write(
+        self,
+        rows: _native.Source | _native.Input,
+        present: _native.FileSettings | None,
+        directory: str,
+    ) -> list[NewFile]:
+        """Writes one run, like the `present` files where the table's settings say nothing.
+
+        On failure it leaves none of its files.
+        """
+        result = _native.rewrite(
+            rows,
+            self.store.address(directory),
+            runs.attempt_prefix(self.job_prefix),
+            self._options(present),
+            None if self.store.is_local(directory) else self.store,
+        )
+        files = [_describe(file, directory) for file in result.files]
+        try:
+            warn(*result.warnings)
+        except Warning:  # The user's filters have made it an error.
+            self.store.discard([file.location for file in files])
+            raise
+        return files
+
+    def _options(self, present: _native.FileSettings | None) -> _native.RewriteOptions:
+        settings = self.parquet
+        codec = settings.codec_or(present.codec if present else "").lower()
+        has_level = codec in _CODECS_WITH_LEVELS and (codec, settings.codec_level) != _ZLIB_DEFAULT
+        bloom = {*settings.bloom, *(present.bloom if present else ())} - {*settings.no_bloom}
+        return _native.RewriteOptions(
+            self.spec,
+            cuts=_native.CutOptions(
+                file_bytes=self.target_file_bytes, row_group_rows=settings.row_group_rows
+            ),
+            codec=codec,
+            codec_level=settings.codec_level if has_level else None,
+            row_group_bytes=settings.row_group_bytes,
+            bloom=sorted(bloom),
+            page_checksums=bool(present and present.page_checksums),
+            store_arrow_schema=False,
+            memory_bytes=self.memory_bytes,
+            threads=self.threads,
+        )
+
+
+def _describe(file: _native.WrittenFile, directory: str) -> NewFile:
+    columns = {
+        each.name: ColumnFacts(each.compressed_bytes, each.null_count, each.nan_count, each.bounds)
+        for each in file.columns
+    }
+    location = posixpath.join(directory, posixpath.basename(file.path))
+    return NewFile(location, file.size_bytes, file.row_count, file.row_group_offsets, columns)
+
+
+@dataclass(frozen=True)
+class RewriteTask:
+    """Rewrites one group of files, and commits nothing. Picklable, and safe to run again."""
+
+    writer: Writer
+    files: FileSet
+    directory: str
+
+    def __call__(self) -> list[NewFile]:
+        rows = self.files.open()
+        try:
+            return self.writer.write(rows, self.writer.settings_of(rows), self.directory)
+        except NotImplementedError as error:
+            raise UnsupportedTableError(str(error)) from None
