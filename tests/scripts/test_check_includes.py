@@ -64,7 +64,7 @@ def test_an_empty_tree_fails(tmp_path):
         (f"{TABLES}/iceberg/a.py", "from ..delta.log import A, B", "iceberg may not use delta"),
         (
             f"{TABLES}/operations/a.py",
-            "def f():\n    from lakecurve._tables.opening import open_table",
+            "def f():\n    from lakecurve._tables.cli import main",
             ":2: operations may not use the top",
         ),
     ],

@@ -37,8 +37,8 @@ def _members(
     # Iceberg allows both `a` and `A`, and a column fills only the one that it is spelt as.
     exact = {at for column, at in found if at is not None and stored[at].name == column.name}
     found = [(c, None if at in exact and stored[at].name != c.name else at) for c, at in found]
-    for position in sorted(set(range(len(stored))) - {at for _, at in found}):
-        raise ValueError(f"the table has no column for {stored[position].name!r} of the data")
+    if unused := set(range(len(stored))) - {at for _, at in found}:
+        raise ValueError(f"the table has no column for {stored[min(unused)].name!r} of the data")
     members = []
     for column, position in found:
         try:
