@@ -25,7 +25,7 @@ SOUND = {
     f"{TABLES}/model/table.py": "import os",
     f"{TABLES}/delta/log.py": "from lakecurve._tables.model.table import Table",
     f"{TABLES}/iceberg/__init__.py": "from ..model import table",
-    f"{TABLES}/opening.py": "from lakecurve._tables import iceberg",
+    f"{TABLES}/cli.py": "from lakecurve._tables import iceberg",
 }
 
 
