@@ -35,3 +35,7 @@ if(LAKECURVE_ADVISOR)
   add_subdirectory(simulate)
   add_subdirectory(advise)
 endif()
+# It calls private functions, which a shared library hides.
+if(LAKECURVE_PARQUET AND NOT BUILD_SHARED_LIBS)
+  add_subdirectory(parquet)
+endif()

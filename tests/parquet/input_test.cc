@@ -44,8 +44,8 @@ class TableInput : public ::testing::Test {
 
   // Without a key, rows keep their order.
   absl::StatusOr<std::shared_ptr<arrow::Table>> Read(const FieldVector& fields) {
-    const auto result =
-        Rewrite(Open(fields), {store_, "out"}, {.file_count = 1, .resources = {.threads = 2}});
+    const auto result = Rewrite(Open(fields), {store_, "out"},
+                                {.cuts = {.file_count = 1}, .resources = {.threads = 2}});
     if (!result.ok()) return result.status();
     return testing::RowsOf(store_->files.at(result->files.at(0).path));
   }
@@ -103,7 +103,7 @@ TEST_F(TableInput, WidensExactly) {
     Add(fields(from), rows(given));
     if (expected == nullptr) {
       EXPECT_THAT(Read(fields(to)).status().ToString(),
-                  ::testing::ContainsRegex("f0: .*column x must be"));
+                  ::testing::ContainsRegex("f0: column (x|l.*) must be"));
     } else if (from != arrow::null()) {
       ExpectRows(fields(to), rows(expected));
     } else {
@@ -201,7 +201,7 @@ class Requests : public ::testing::Test {
   // Gives the one file that is written.
   std::string Rewrite(uint64_t memory_bytes) {
     const std::string path = "in";
-    parquet::RewriteOptions options{.file_count = 1,
+    parquet::RewriteOptions options{.cuts = {.file_count = 1},
                                     .resources = {.memory_bytes = memory_bytes, .threads = 2}};
     options.spec.columns = {{"c0"}};
     store_->requests.clear();

@@ -112,7 +112,7 @@ class Output : public ::testing::Test {
 
   absl::Status Cluster(bool overwrite, const std::string& where = "") {
     parquet::ClusterOptions options{.where = where, .overwrite = overwrite, .store = store_};
-    options.rewrite.file_count = 2;
+    options.rewrite.cuts.file_count = 2;
     options.rewrite.resources.threads = 2;
     return parquet::Cluster(Open("in", source_).value(), "out", options).status();
   }
