@@ -30,6 +30,12 @@ absl::Status SystemError(std::string_view verb, const std::string& path) {
   return Invalid("cannot ", verb, " ", path, ": ", std::strerror(errno));
 }
 
+// The message does not repeat it, as it may hold credentials.
+absl::Status CheckNotUri(const std::string& path) {
+  if (path.find("://") == std::string::npos) return absl::OkStatus();
+  return Invalid("queries, keys and reports are local files; give a path, not a URI");
+}
+
 bool IsParquet(const std::string& path) {
   const File file(std::fopen(path.c_str(), "rb"));
   char magic[4] = {};
@@ -53,6 +59,7 @@ bool Write(const std::string& path, int flags, mode_t mode, std::string_view con
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
+  LAKECURVE_RETURN_IF_ERROR(CheckNotUri(path));
   const File opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
   std::FILE* const file = path == "-" ? stdin : opened.get();
   if (file == nullptr) return SystemError("read", path);
@@ -69,6 +76,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
 }
 
 absl::Status CheckWritable(const std::string& path) {
+  LAKECURVE_RETURN_IF_ERROR(CheckNotUri(path));
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (fs::is_directory(status)) return Invalid("cannot write ", path, ": it is a directory");

@@ -11,6 +11,7 @@
 #include <iostream>
 #include <memory>
 #include <new>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@
 #include "cli/commands/command.h"
 #include "cli/files.h"
 #include "lakecurve/base/cpu.h"
+#include "parquet/store/locate.h"
 
 namespace lakecurve::cli {
 namespace {
@@ -115,9 +117,11 @@ absl::Status CheckPaths(const Flags& flags) {
   for (const Flag& written : flags.list) {
     if (written.use != Flag::kWritesFile || written.given.empty()) continue;
     for (const Flag& needed : flags.list) {
-      for (const std::string& path : needed.given) {
-        if (needed.use != Flag::kNeeds || !IsAtOrBelow(written.given.back(), path)) continue;
-        return internal::Invalid(written.name, " ", written.given.back(), " would change ", path,
+      if (needed.use != Flag::kNeeds) continue;
+      for (const std::string& given : needed.given) {
+        const std::optional<std::string> path = internal::AsLocalPath(given);
+        if (!path || !IsAtOrBelow(written.given.back(), *path)) continue;
+        return internal::Invalid(written.name, " ", written.given.back(), " would change ", *path,
                                  ", which is given as ", needed.name, "; choose another place");
       }
     }
@@ -197,7 +201,9 @@ int Run(const Program& program, std::span<const std::string> arguments) {
   Console console(program.host, json, quiet);
   const absl::Status status = RunGuarded(*chosen, *chosen_flags, console);
   if (status.ok()) return kExitDone;
-  if (absl::IsCancelled(status)) {
+  // A signal also shows as a failed read, where it ends a wait.
+  if (const auto& check = program.host.check_interrupt;
+      absl::IsCancelled(status) || (check && !check().ok())) {
     console.Flush().IgnoreError();
     return kExitInterrupted;
   }

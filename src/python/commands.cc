@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
@@ -25,11 +26,12 @@ int RunTableCommand(const std::vector<nb::bytes>& arguments, const nb::callable&
   words.reserve(arguments.size());
   for (const nb::bytes& argument : arguments) words.emplace_back(ViewOf(argument));
   Callbacks callbacks;
-  const auto open_table = [&](const cli::TableAddress& table) -> absl::StatusOr<parquet::Input> {
-    std::optional<parquet::Input> input;
+  using Opened = std::pair<parquet::Input, size_t>;
+  const auto open_table = [&](const cli::TableAddress& table) -> absl::StatusOr<Opened> {
+    std::optional<Opened> opened;
     LAKECURVE_RETURN_IF_ERROR(callbacks.Run(
-        [&] { input = nb::cast<parquet::Input>(open(table.name, table.catalog, table.options)); }));
-    return *std::move(input);
+        [&] { opened = nb::cast<Opened>(open(table.name, table.catalog, table.options)); }));
+    return *std::move(opened);
   };
   return callbacks.Call([&]() -> absl::StatusOr<int> {
     return cli::RunLakecurveTable(words, open_table, [&] { return callbacks.CheckSignals(); });

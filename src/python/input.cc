@@ -10,6 +10,7 @@
 #include "nanobind/stl/vector.h"
 #include "parquet/footer/pandas_metadata.h"
 #include "parquet/input/shredder.h"
+#include "parquet/store/table_formats.h"
 #include "python/batch.h"
 #include "python/bindings.h"
 #include "python/source.h"
@@ -112,6 +113,9 @@ nb::list NamedRanges(nb::handle schema) {
 
 void BindInput(nb::module_& module) {
   const nb::object unset = nb::none();
+  module.def("is_delta_table", [](const std::string& path) {
+    return Call([&] { return internal::IsDeltaTable(path); });
+  });
   nb::class_<InputFile>(module, "TableFile")
       .def("__init__", InitFile, "path"_a, "size_bytes"_a, nb::kw_only(), "row_count"_a = unset,
            "partition"_a = 0, "constants"_a = nb::dict(), "deleted"_a.none() = unset);

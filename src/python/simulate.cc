@@ -97,8 +97,8 @@ std::unique_ptr<TableReader> ReaderOf(nb::handle data, ReadOptions options, Call
     return std::make_unique<SourceReader>(nb::cast<const Source&>(data), std::move(options),
                                           callbacks);
   }
-  return std::make_unique<parquet::InputReader>(nb::cast<const parquet::Input&>(data),
-                                                std::move(options));
+  return std::make_unique<parquet::InputTableReader>(nb::cast<const parquet::Input&>(data),
+                                                     std::move(options));
 }
 
 // _native.Report.

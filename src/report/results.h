@@ -38,9 +38,9 @@ absl::StatusOr<std::string> ToHtml(const Table& table, const CompareOptions& opt
 // `command` is the one that applies the advice, or empty.
 Rendering Render(const Advice& advice, const std::string& command);
 
-// What Cluster wrote to `directory` by `spec`.
-Rendering Render(const parquet::RewriteResult& result, const KeySpec& spec,
-                 const std::string& directory);
+// What Cluster wrote of `input` by `spec`.
+Rendering Render(const parquet::Input& input, const KeySpec& spec,
+                 const parquet::RewriteResult& result);
 
 }  // namespace lakecurve::report
 

@@ -1,9 +1,11 @@
 #include "lakecurve/advise/advise.h"
 
 #include "absl/strings/str_replace.h"
+#include "advise/depth.h"
 #include "base/random.h"
 #include "gmock/gmock.h"
 #include "lakecurve/simulate/synthetic.h"
+#include "support/columns.h"
 #include "support/testing.h"
 
 namespace lakecurve::test {
@@ -97,6 +99,63 @@ TEST(Advise, RecommendsTilesOnlyWhenAsked) {
 TEST(Advise, NamesWhatLeavesItNothingToChoose) {
   EXPECT_TRUE(FailsWith(Advise(Rows(), Log({{3, "abs(c1) = ?"}})), "no query has a filter"));
   EXPECT_TRUE(FailsWith(Advise(Table::Empty(Rows().fields), Log({{3, "c1 = ?"}})), "no rows"));
+}
+
+// Counts the reads of Rows().
+struct CountingReader : TableReader {
+  absl::StatusOr<std::vector<Field>> Fields() const override { return Rows().fields; }
+  absl::StatusOr<Table> Read(std::span<const std::string> names) const override {
+    ++reads;
+    if (absl::Status found = Rows().Select(names).status(); !found.ok()) return found;
+    return Rows();
+  }
+  mutable int reads = 0;
+};
+
+TEST(ChooseKey, ChoosesColumnsAndKeepsWhatWasGiven) {
+  KeyRequest request = {
+      .spec = {.bits = 9}, .queries = Log({{20, "c3 = ?"}}), .cuts = kOptions.cuts};
+  const KeyChoice choice = Must(ChooseKey(request, CountingReader()));
+  EXPECT_EQ(FormatKeyColumns(choice.spec.columns), "c3");
+  EXPECT_EQ(choice.spec.order, Order::kLinear);
+  EXPECT_EQ(choice.spec.bits, 9);
+  EXPECT_TRUE(choice.log_too_short);
+  request.order = Order::kZOrder;
+  EXPECT_EQ(Must(ChooseKey(request, CountingReader())).spec.order, Order::kZOrder);
+}
+
+TEST(ChooseKey, TrainsTilesOnNamedColumnsWithoutReadingRows) {
+  const CountingReader reader;
+  KeyRequest request = {.spec = {.columns = {{"C1"}, {"c2"}}}};
+  EXPECT_EQ(Must(ChooseKey(request, reader)).spec.order, Order::kHilbert);
+  request.order = Order::kTiles;
+  request.queries = Log({{7, "c1 = ?"}, {5, "c0 = ?"}});
+  const KeySpec spec = Must(ChooseKey(request, reader)).spec;
+  EXPECT_EQ(FormatKeyColumns(spec.columns), "c1,c2");
+  EXPECT_EQ(spec.tiles.queries.lower.at(0).size(), 7);
+  EXPECT_EQ(reader.reads, 0);
+}
+
+TEST(ChooseKey, RefusesQueriesThatAreMissingOrOfNoUse) {
+  EXPECT_TRUE(FailsWith(ChooseKey({}, CountingReader()), "needs queries"));
+  const KeyRequest named = {.spec = {.columns = {{"c1"}}}, .queries = Log({{1, "c1 = ?"}})};
+  EXPECT_TRUE(FailsWith(ChooseKey(named, CountingReader()), "tiles"));
+}
+
+TEST(MeanDepths, AreMeasuredInEachPartitionAndWeighedByRowsOrElseFiles) {
+  // The three files of partition 7 overlap wholly; the one of partition 2 has the same range.
+  const std::vector<int64_t> low(4, 0);
+  const std::vector<int64_t> high(4, 9);
+  const auto depth = [&](std::vector<int64_t> row_counts) {
+    internal::Containers files = {Statistics(std::move(row_counts)), {7, 2, 7, 7}};
+    const Column min = ColumnOf(low);
+    const Column max = ColumnOf(high);
+    EXPECT_TRUE(files.statistics.AddColumn({"x", Type::kInt64}, {min.view(), max.view()}).ok());
+    return internal::MeanDepths(files).at(0);
+  };
+  EXPECT_DOUBLE_EQ(depth({10, 30, 10, 10}), (3 + 1) / 2.0);
+  EXPECT_DOUBLE_EQ(depth({10, kUnknownCount, 10, 10}), (3 * 3 + 1) / 4.0);
+  EXPECT_DOUBLE_EQ(depth({10, 0, 10, 0}), 2);
 }
 
 }  // namespace

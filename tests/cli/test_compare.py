@@ -101,3 +101,19 @@ def test_the_advised_command_runs_and_meets_its_forecast(lakecurve, source, tmp_
         "compare", "clustered", "--by", "a", "--queries", "log.sql", cwd=tmp_path
     )
     assert opened(report)["current"] == pytest.approx(advice["after"]["mean_files_opened"], rel=0.1)
+
+
+def test_file_uris_are_guarded_as_paths_are(lakecurve, tmp_path):
+    write(tmp_path / "in/p=1/0.parquet", {"a": [2, 1]})
+    uri = (tmp_path / "in").as_uri()
+    assert "would change" in lakecurve.fails("inspect", uri, "--html", tmp_path / "in/page.html")
+    result = lakecurve("cluster", uri, "--by", "a", "--out", (tmp_path / "a b").as_uri())
+    assert f" to {tmp_path}/a b as 1 file" in result.stdout
+
+
+def test_a_misplaced_uri_is_not_repeated(lakecurve, source):
+    uri = "s3://key:XYZ@bucket/name"
+    assert "XYZ" not in lakecurve.fails(uri, status=2)
+    assert "XYZ" not in lakecurve.fails("experiment", "grid", uri, status=2)
+    assert "XYZ" not in lakecurve.fails("inspect", source, "--html", uri, status=2)
+    assert "XYZ" not in lakecurve.fails("advise", source, "--queries", uri)

@@ -1,6 +1,7 @@
 """lakecurve.cluster, compare and advise."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -43,6 +44,36 @@ def test_parquet_files_are_input_too(grid, tmp_path):
     advice = lakecurve.advise(str(tmp_path / "out"), ON_A)
     assert (advice.before.mean_files_opened, advice.after.mean_files_opened) == (4, 1)
     assert advice.worth_rewriting and advice.break_even_queries > 0
+
+
+def test_explain_and_inspect_take_parquet_files(grid, tmp_path):
+    paths = lakecurve.cluster(grid, "a,url", tmp_path / "out", files=16).paths
+    explanation = lakecurve.explain(tmp_path / "out", "a = 5")
+    holding = [str(path) for path in paths if 5 in pq.read_table(path)["a"].to_pylist()]
+    assert explanation.kept == dict.fromkeys(holding, (0,))
+    assert (explanation.files_total, explanation.rows_kept) == (16, 1024)
+    assert "Files to open" in str(pickle.loads(pickle.dumps(explanation)))
+    with pytest.warns(UserWarning, match="soundex"):
+        assert len(lakecurve.explain(paths, "soundex(url) = 'x'").files_kept) == 16
+
+    inspection = lakecurve.inspect(paths, ["a", "url"])
+    assert (inspection.verdict, inspection.rows) == ("leave", 4096)
+    assert [column.mean_depth for column in inspection.columns] == [4, 4]
+    assert lakecurve.inspect(paths).verdict is None
+    with pytest.raises(TypeError, match="not Table"):
+        lakecurve.inspect(grid)
+
+
+def test_a_file_uri_is_a_local_path(grid, tmp_path):
+    out = (tmp_path / "a b").as_uri()
+    assert lakecurve.cluster(grid, "a", out).paths == tuple((tmp_path / "a b").glob("*.parquet"))
+    assert lakecurve.inspect(out).rows == 4096
+
+
+def test_compare_finds_the_coordinates_in_a_struct():
+    table = pa.table({"at": [{"x": 1.0 * i, "y": 2.0 * i} for i in range(40)]})
+    layouts = lakecurve.compare(table, "at", orders="geohash", files=4)
+    assert list(layouts["geohash"].files_opened) == ["at.x", "at.y", "all"]
 
 
 def test_options_reach_the_files(grid, tmp_path):

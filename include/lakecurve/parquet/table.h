@@ -36,9 +36,9 @@ LAKECURVE_EXPORT absl::StatusOr<Table> ReadTable(const Input& input,
                                                  const ReadOptions& options = {});
 
 // ReadTable, for the calls that choose the columns themselves. Borrows the input.
-class LAKECURVE_EXPORT InputReader : public TableReader {
+class LAKECURVE_EXPORT InputTableReader : public TableReader {
  public:
-  explicit InputReader(const Input& input, ReadOptions options = {})
+  explicit InputTableReader(const Input& input, ReadOptions options = {})
       : input_(input), options_(std::move(options)) {}
 
   absl::StatusOr<std::vector<Field>> Fields() const override;

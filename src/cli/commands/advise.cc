@@ -3,6 +3,7 @@
 #include "lakecurve/advise/advise.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "base/status.h"
@@ -29,7 +30,7 @@ class AdviseCommand final : public Command {
     flags.Count("--max-columns", &options_.max_columns, 1, 4, "The most key columns (default: 4)");
     flags.Switch("--consider-tiles", &options_.consider_tiles,
                  "Also try the tiles order, trained on the queries");
-    DeclareStatsLength(flags, &options_.stats_length);
+    DeclareStatsLength(flags, &stats_length_);
     DeclareSeed(flags, &options_.seed, "Seed of the sample and of the queries held out");
     budget_.Declare(flags);
   }
@@ -38,6 +39,7 @@ class AdviseCommand final : public Command {
     LAKECURVE_ASSIGN_OR_RETURN(const parquet::Input input, input_.Open());
     const BudgetedReader reader(input, budget_, options_.seed, console);
     LAKECURVE_ASSIGN_OR_RETURN(const Workload log, queries_.Load(reader, console));
+    options_.stats_length = stats_length_.value_or(input_.stats_length());
     options_.progress = console.progress();
     LAKECURVE_ASSIGN_OR_RETURN(const Advice advice, Advise(reader, log, options_));
     console.Show(report::Render(advice, input_.CommandToApply(input, advice, queries_)));
@@ -48,6 +50,7 @@ class AdviseCommand final : public Command {
   InputFlags& input_;
   QueryFlags queries_;
   AdviseOptions options_;
+  std::optional<size_t> stats_length_;
   BudgetFlags budget_;
 };
 

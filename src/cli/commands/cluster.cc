@@ -48,7 +48,9 @@ class ClusterCommand final : public Command {
          "events/ --by day:4,customer --file-size 256MB --memory 4GB --out clustered/",
          "events/ --by auto --queries log.sql --where \"year = 2024\" --out clustered/"});
     input_.Declare(flags);
-    flags.Text("--out", "DIR", &directory_, "The directory to write").Required().Path(Flag::kNeeds);
+    flags.Text("--out", "DIR", &directory_, "The directory to write: a path or a URI")
+        .Required()
+        .Path(Flag::kNeeds);
     flags.Switch("--overwrite", &options_.overwrite, "Replace an earlier output of this command");
     flags.Text("--where", "SQL", &options_.where,
                "Write only the partitions that match. --overwrite then keeps the others");
@@ -92,8 +94,7 @@ class ClusterCommand final : public Command {
     if (const std::optional<Key>& key = rewrite.key ? rewrite.key : result.key) {
       LAKECURVE_RETURN_IF_ERROR(key_.Save(*key));
     }
-    console.Show(
-        report::Render(result, rewrite.key ? rewrite.key->spec() : rewrite.spec, directory_));
+    console.Show(report::Render(input, rewrite.key ? rewrite.key->spec() : rewrite.spec, result));
     return absl::OkStatus();
   }
 

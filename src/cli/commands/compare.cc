@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,7 +46,7 @@ class CompareCommand final : public Command {
                 "columns)");
     DeclareCuts(flags, &options_.cuts, kSimulatedCutHelp);
     queries_.Declare(flags);
-    DeclareStatsLength(flags, &options_.stats_length);
+    DeclareStatsLength(flags, &stats_length_);
     DeclareOrderOptions(flags, &spec_);
     DeclareSeed(flags, &options_.seed, "Seed of the sample and the generated filters");
     budget_.Declare(flags);
@@ -58,6 +59,7 @@ class CompareCommand final : public Command {
     if (queries_.given()) {
       LAKECURVE_ASSIGN_OR_RETURN(options_.workloads.emplace_back(), queries_.Load(reader, console));
     }
+    options_.stats_length = stats_length_.value_or(input_.stats_length());
     options_.progress = console.progress();
     LAKECURVE_ASSIGN_OR_RETURN(const Table table, ReadToCompare(reader, spec_, options_));
     LAKECURVE_ASSIGN_OR_RETURN(const CompareReport compared, Compare(table, spec_, options_));
@@ -75,6 +77,7 @@ class CompareCommand final : public Command {
   KeySpec spec_;
   CompareOptions options_;
   QueryFlags queries_;
+  std::optional<size_t> stats_length_;
   BudgetFlags budget_;
   std::string html_path_;
 };

@@ -97,6 +97,12 @@ void TableFlags::Declare(Flags& flags) {
              .repeats = true});
 }
 
+absl::StatusOr<parquet::Input> TableFlags::Open() {
+  LAKECURVE_ASSIGN_OR_RETURN(auto opened, open_(address_));
+  stats_length_ = opened.second;
+  return std::move(opened.first);
+}
+
 std::string TableFlags::CommandToApply(const parquet::Input& input, const Advice& advice,
                                        const QueryFlags& queries) const {
   std::string command(rewriter());

@@ -4,6 +4,7 @@
 #ifndef LAKECURVE_SRC_CLI_FLAGS_INPUT_FLAGS_H_
 #define LAKECURVE_SRC_CLI_FLAGS_INPUT_FLAGS_H_
 
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
@@ -25,7 +26,11 @@ class InputFlags {
   virtual ~InputFlags() = default;
 
   virtual void Declare(Flags& flags) = 0;
-  virtual absl::StatusOr<parquet::Input> Open() const = 0;
+  virtual absl::StatusOr<parquet::Input> Open() = 0;
+
+  // To how many characters the input's own format cuts string statistics, or 0. Known once it is
+  // open.
+  virtual size_t stats_length() const { return 0; }
 
   // The command that clusters such input.
   virtual std::string_view rewriter() const = 0;
@@ -39,7 +44,7 @@ class InputFlags {
 class ParquetFlags final : public InputFlags {
  public:
   void Declare(Flags& flags) override;
-  absl::StatusOr<parquet::Input> Open() const override { return parquet::Input::Find(paths_); }
+  absl::StatusOr<parquet::Input> Open() override { return parquet::Input::Find(paths_); }
   std::string_view rewriter() const override { return "lakecurve cluster"; }
   std::string CommandToApply(const parquet::Input& input, const Advice& advice,
                              const QueryFlags& queries) const override;
@@ -54,8 +59,9 @@ struct TableAddress {
   std::map<std::string, std::string> options;  // Their values may be secrets.
 };
 
-// Table formats are read in Python, which supplies this.
-using TableOpener = std::function<absl::StatusOr<parquet::Input>(const TableAddress&)>;
+// Table formats are read in Python, which supplies this. It gives the files and their stats_length.
+using TableOpener =
+    std::function<absl::StatusOr<std::pair<parquet::Input, size_t>>(const TableAddress&)>;
 
 // TABLE, --catalog and --option.
 class TableFlags final : public InputFlags {
@@ -63,7 +69,8 @@ class TableFlags final : public InputFlags {
   explicit TableFlags(TableOpener open) : open_(std::move(open)) {}
 
   void Declare(Flags& flags) override;
-  absl::StatusOr<parquet::Input> Open() const override { return open_(address_); }
+  absl::StatusOr<parquet::Input> Open() override;
+  size_t stats_length() const override { return stats_length_; }
   std::string_view rewriter() const override { return "lakecurve-table optimize"; }
   std::string CommandToApply(const parquet::Input& input, const Advice& advice,
                              const QueryFlags& queries) const override;
@@ -71,6 +78,7 @@ class TableFlags final : public InputFlags {
  private:
   TableOpener open_;
   TableAddress address_;
+  size_t stats_length_ = 0;
 };
 
 }  // namespace lakecurve::cli

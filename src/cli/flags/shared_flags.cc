@@ -89,10 +89,10 @@ void DeclareHtml(Flags& flags, std::string* path) {
       .Path(Flag::kWritesFile);
 }
 
-void DeclareStatsLength(Flags& flags, size_t* characters) {
+void DeclareStatsLength(Flags& flags, std::optional<size_t>* characters) {
   flags.Count("--stats-length", characters, 0, 1 << 20,
               "Cut string statistics to N characters, as Iceberg (16) and Delta (32) do "
-              "(default: whole values)");
+              "(default: as the table does, and for plain Parquet 0, which keeps whole values)");
 }
 
 void DeclareOrderOptions(Flags& flags, KeySpec* spec, std::vector<std::string>* given) {
@@ -238,7 +238,7 @@ parquet::Resources BudgetFlags::resources(Console& console) const {
 }
 
 absl::StatusOr<Table> BudgetedReader::Read(std::span<const std::string> names) const {
-  LAKECURVE_ASSIGN_OR_RETURN(Table table, InputReader::Read(names));
+  LAKECURVE_ASSIGN_OR_RETURN(Table table, InputTableReader::Read(names));
   if (table.row_count() < table.total_rows) {
     console_.Note(Cat("sampled ", report::FormatCount(table.row_count()), " of ",
                       report::FormatCount(table.total_rows, "row"), " to stay within ",

@@ -40,7 +40,7 @@ void DeclareSeed(Flags& flags, uint64_t* seed, const std::string& help);
 void DeclareHtml(Flags& flags, std::string* path);
 
 // --stats-length N, where 0 means whole values.
-void DeclareStatsLength(Flags& flags, size_t* characters);
+void DeclareStatsLength(Flags& flags, std::optional<size_t>* characters);
 
 // The options of the orders: --scale, --bits, --var-length, --max-key-bytes, --ranges and --extent.
 // Each that is given adds its name to `given`, if that is not null.
@@ -120,11 +120,11 @@ struct BudgetFlags {
 };
 
 // Reads the input within the budgets, and says so when it has to sample.
-class BudgetedReader final : public parquet::InputReader {
+class BudgetedReader final : public parquet::InputTableReader {
  public:
   BudgetedReader(const parquet::Input& input, const BudgetFlags& budget, uint64_t seed,
                  Console& console)
-      : InputReader(input, {.seed = seed, .resources = budget.resources(console)}),
+      : InputTableReader(input, {.seed = seed, .resources = budget.resources(console)}),
         memory_bytes_(budget.memory_bytes),
         console_(console) {}
 

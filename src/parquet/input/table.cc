@@ -42,6 +42,6 @@ absl::StatusOr<Table> ReadTable(const Input& input, std::span<const std::string>
   return table;
 }
 
-absl::StatusOr<std::vector<Field>> InputReader::Fields() const { return ReadFields(input_); }
+absl::StatusOr<std::vector<Field>> InputTableReader::Fields() const { return ReadFields(input_); }
 
 }  // namespace lakecurve::parquet

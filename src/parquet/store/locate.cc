@@ -20,6 +20,10 @@ std::string_view SchemeOf(std::string_view path) {
   return scheme.size() < path.size() && arrow::util::IsValidUriScheme(scheme) ? scheme : "";
 }
 
+bool IsLocalScheme(std::string_view scheme) {
+  return scheme.empty() || absl::EqualsIgnoreCase(ToAbsl(scheme), "file");
+}
+
 absl::StatusOr<std::string> LocalPath(std::string_view path) {
   if (path.starts_with("~/")) {
     return Invalid("the ~ of ", path, " was not expanded; spell out the home directory");
@@ -41,7 +45,7 @@ absl::StatusOr<Located> Locate(std::span<const std::string> paths,
   Located located;
   for (const std::string& path : paths) {
     const std::string_view scheme = SchemeOf(path);
-    const bool is_local = scheme.empty() || absl::EqualsIgnoreCase(ToAbsl(scheme), "file");
+    const bool is_local = IsLocalScheme(scheme);
     if (!is_local && !path.starts_with(Cat(scheme, "://"))) {  // As Python's pathlib leaves it.
       return Invalid("a URI starts with ", scheme, ":/, and needs two slashes there");
     }
@@ -54,6 +58,12 @@ absl::StatusOr<Located> Locate(std::span<const std::string> paths,
                                is_local ? LocalPath(path) : cloud->Add(path));
   }
   return located;
+}
+
+std::optional<std::string> AsLocalPath(std::string_view path) {
+  if (!IsLocalScheme(SchemeOf(path))) return std::nullopt;
+  absl::StatusOr<std::string> local = LocalPath(path);
+  return local.ok() ? std::optional(*std::move(local)) : std::nullopt;
 }
 
 }  // namespace lakecurve::internal

@@ -4,11 +4,14 @@
 #define LAKECURVE_SRC_PARQUET_STORE_LOCATE_H_
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "lakecurve/base/export.h"
 #include "lakecurve/parquet/store.h"
 
 namespace lakecurve::internal {
@@ -22,6 +25,9 @@ struct Located {
 // stores.
 absl::StatusOr<Located> Locate(std::span<const std::string> paths,
                                std::shared_ptr<parquet::Store> store);
+
+// The path on this machine that a path or a URI names, if it names one.
+LAKECURVE_EXPORT std::optional<std::string> AsLocalPath(std::string_view path);
 
 }  // namespace lakecurve::internal
 

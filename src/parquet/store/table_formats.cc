@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "parquet/run/errors.h"
 #include "parquet/store/local_store.h"
+#include "parquet/store/locate.h"
 #include "parquet/store/paths.h"
 
 namespace lakecurve::internal {
@@ -18,9 +19,10 @@ struct Format {
   std::string_view remedy;
 };
 
+constexpr std::string_view kDeltaMarker = "_delta_log";
 constexpr std::string_view kIcebergMarker = "metadata";
 constexpr std::string_view kRemedy = "; use `lakecurve-table` or lakecurve.optimize()";
-constexpr Format kFormats[] = {{"_delta_log", "a Delta table", kRemedy},
+constexpr Format kFormats[] = {{kDeltaMarker, "a Delta table", kRemedy},
                                {kIcebergMarker, "an Iceberg table", kRemedy},
                                {".hoodie", "a Hudi table", ""},
                                {"_spark_metadata", "the output of a Spark stream", ""}};
@@ -68,6 +70,13 @@ absl::Status CheckNotTableMetadata(std::string_view path) {
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<bool> IsDeltaTable(const std::string& path) {
+  LAKECURVE_ASSIGN_OR_RETURN(const Located place, Locate({&path, 1}, nullptr));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto log,
+                             place.store->List(JoinPath(place.paths[0], kDeltaMarker)));
+  return !log.empty();
 }
 
 bool MayLieInTable(std::string_view directory) {

@@ -9,6 +9,8 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "lakecurve/base/export.h"
 #include "lakecurve/parquet/store.h"
 
 namespace lakecurve::internal {
@@ -16,6 +18,9 @@ namespace lakecurve::internal {
 // Fails if the file shows that a directory above it is a Delta, Iceberg or Hudi table's or the
 // output of a Spark stream.
 absl::Status CheckNotTableMetadata(std::string_view path);
+
+// Whether a path or a URI is the directory of a Delta table.
+LAKECURVE_EXPORT absl::StatusOr<bool> IsDeltaTable(const std::string& path);
 
 // Whether a table's writer may have made some directory of the path, as it does for partitions.
 bool MayLieInTable(std::string_view directory);

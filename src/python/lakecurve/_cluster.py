@@ -20,6 +20,7 @@ from lakecurve._arguments import (
 )
 from lakecurve._data import Data, Path, open_data, path_text
 from lakecurve._key import Key
+from lakecurve._tables.opening import is_table
 from lakecurve._warnings import warn
 
 
@@ -61,6 +62,8 @@ def cluster(
 ) -> ClusterResult:
     """Writes the rows of `data` into the directory `out`, which appears whole or not at all.
 
+    Paths may be s3://, gs://, abfs:// or file:// URIs, given as text.
+
     `by` names the key columns, or is a fitted `Key`, or is "auto" to take the columns, and the
     order unless one is given, from `advise` on `queries`. The order "tiles" trains on `queries`.
     `where` picks Hive partitions. `dialect` and `time_zone` say how to read both. Files hold
@@ -69,6 +72,8 @@ def cluster(
     `cluster`, or with `where` those partitions of it, and nothing else. Rows beyond `memory` (1 GB)
     wait in `spill_directory` (beside `out`).
     """
+    if is_table(data):
+        raise TypeError("a Delta or Iceberg table is clustered in place, by lakecurve.optimize")
     reading = read_options(memory, threads)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
     if isinstance(by, Key) and (order is not None or queries is not None or options):

@@ -21,8 +21,6 @@ class ArrowStream(Protocol):
 
 
 Path: TypeAlias = str | os.PathLike[str]
-#: Parquet files and directories.
-Stored: TypeAlias = Path | Sequence[Path]
 #: A table, or Parquet files and directories.
 Data: TypeAlias = ArrowStream | Path | Sequence[Path]
 
@@ -102,11 +100,6 @@ def open_data(data: Data, *, sized: bool = False) -> _native.Source | _native.In
         return _native.Input([path_text(path) for path in data])
     table = to_table(data)
     return table_source(table, _parquet_bytes(table) if sized else 0)
-
-
-def open_stored(data: Stored) -> _native.Input:
-    paths = [data] if isinstance(data, str | os.PathLike) else data
-    return _native.Input([path_text(path) for path in paths])
 
 
 def _parquet_bytes(table: pa.Table) -> int:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from lakecurve import _native
 from lakecurve._arguments import By, by_text, read_options
-from lakecurve._data import Stored, open_stored
 from lakecurve._reports import Printed, facts_of, printing, record
+from lakecurve._subjects import Stored, open_stored
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +76,7 @@ def explain(
 ) -> Explanation:
     """Finds the files and row groups that may hold a match for `where`, a filter or a SELECT.
 
+    `data` is the paths of Parquet files, a Delta table or its path, or a pyiceberg table.
     `table_name` picks this table out of a statement that reads several. Without `dialect`
     ("duckdb", "spark", "trino" or "postgres") and `time_zone`, it keeps what any reading needs.
     """

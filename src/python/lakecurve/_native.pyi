@@ -241,6 +241,8 @@ class FileSettings:
     bloom: list[str]
     page_checksums: bool
 
+def is_delta_table(path: str, /) -> bool: ...
+
 class Input:
     """The Parquet files at some paths or URIs, or those of a table."""
 
@@ -422,11 +424,14 @@ def table_commands() -> list[tuple[str, str]]:
     """The names and summaries of those that `run_table_command` runs."""
 
 def run_table_command(
-    arguments: Sequence[bytes], open: Callable[[str, str | None, dict[str, str]], Input], /
+    arguments: Sequence[bytes],
+    open: Callable[[str, str | None, dict[str, str]], tuple[Input, int]],
+    /,
 ) -> int:
     """Parses, runs and prints to the process's own streams, and returns the exit status.
 
-    `open` gets TABLE, --catalog and the --option pairs. What it raises reaches the caller.
+    `open` gets TABLE, --catalog and the --option pairs, and gives the table and the length of its
+    string statistics. What it raises reaches the caller.
     """
 
 def format_bytes(count: float, /) -> str: ...

@@ -16,8 +16,8 @@ from lakecurve._arguments import (
     read_options,
     workload,
 )
-from lakecurve._data import Data, open_data
 from lakecurve._reports import Printed, facts_of, printing, record
+from lakecurve._subjects import Rows, open_rows
 
 _Forecast = TypeVar("_Forecast", bound="Forecast")
 
@@ -62,7 +62,7 @@ class Advice(Printed):
 
 
 def compare(
-    data: Data,
+    data: Rows,
     by: By,
     *,
     orders: Sequence[str] = (),
@@ -82,27 +82,31 @@ def compare(
 ) -> Comparison:
     """Simulates `orders` (by default all that suit the columns), and returns the layouts by name.
 
+    `data` is a table in memory, the paths of Parquet files, a Delta table or its path, or a
+    pyiceberg table. Rows that would not fit `memory` (1 GB) are sampled.
+
     Without `queries`, it generates filters on each key column and on all of them together.
     `table_name` picks this table out of statements that read several. `dialect` ("duckdb",
     "spark", "trino" or "postgres") and `time_zone` (UTC) say how to read them. `stats_length` cuts
-    string statistics as Iceberg (16) and Delta (32) do. Rows that would not fit `memory` (1 GB) are
-    sampled.
+    string statistics as Iceberg (16) and Delta (32) do. It defaults to such a table's own, and 0
+    keeps whole values.
     """
-    check_counts(stats_length=stats_length)
+    check_counts(stats_length=stats_length or None)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
     reading = read_options(memory, threads, seed)
     spec = key_spec(by, "hilbert", **options)
     sql = _native.Sql(dialect, time_zone)
-    rows = open_data(data, sized=file_size is not None)
+    rows, own_length = open_rows(data, sized=file_size is not None)
+    length = own_length if stats_length is None else stats_length
     log = None if queries is None else workload(rows, queries, sql, table_name)
     names = [orders] if isinstance(orders, str) else orders
-    report = _native.compare(rows, spec, cuts, names, log, stats_length or 0, reading)
+    report = _native.compare(rows, spec, cuts, names, log, length, reading)
     layouts = (_forecast(Layout, each) for each in facts_of(report)["layouts"])
     return printing(report, Comparison({layout.name: layout for layout in layouts}))
 
 
 def advise(
-    data: Data,
+    data: Rows,
     queries: Queries,
     *,
     table_name: str = "",
@@ -120,14 +124,13 @@ def advise(
     threads: int | None = None,
 ) -> Advice:
     """Chooses key columns, weights and an order for `queries`. Options are as for `compare`."""
-    check_counts(max_columns=max_columns, stats_length=stats_length)
+    check_counts(max_columns=max_columns, stats_length=stats_length or None)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
     reading = read_options(memory, threads, seed)
-    rows = open_data(data, sized=file_size is not None)
+    rows, own_length = open_rows(data, sized=file_size is not None)
+    length = own_length if stats_length is None else stats_length
     log = workload(rows, queries, _native.Sql(dialect, time_zone), table_name)
-    report = _native.advise(
-        rows, log, cuts, max_columns, consider_tiles, stats_length or 0, reading
-    )
+    report = _native.advise(rows, log, cuts, max_columns, consider_tiles, length, reading)
     facts = facts_of(report)
     advice = record(
         Advice,

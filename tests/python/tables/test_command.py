@@ -71,6 +71,7 @@ def test_a_table_sends_nothing_to_the_terminal(delta, capsys):
         ["secret=XYZ"],
         ["--json=key=XYZ"],
         ["-okey:XYZ"],
+        ["s3://key:XYZ@bucket/t"],
     ],
 )
 def test_a_mistyped_option_repeats_no_secret(capsys, mistake):

@@ -44,7 +44,7 @@ VALUES = {
 def kept(table, where: str) -> set[str]:
     """The names of the files that a filter must open."""
     sql, reading = _native.Sql(None, "UTC"), _native.ReadOptions()
-    report = _native.explain(table_input(table), where, sql, "", reading)
+    report = _native.explain(table_input(table)[0], where, sql, "", reading)
     return {Path(path).name for path in json.loads(report.json)["files_kept"]}
 
 

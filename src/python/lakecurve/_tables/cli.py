@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import json
+import os
 import re
 import sys
 import warnings
@@ -10,29 +11,46 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from lakecurve import _native
 from lakecurve._arguments import size_bytes
-from lakecurve._tables.opening import DeltaLocation, TableLike, needs_extra
+from lakecurve._native import format_bytes, format_count
+from lakecurve._tables.opening import DeltaLocation, TableLike, needs_extra, table_input
 from lakecurve._tables.operations.optimizing import OptimizeResult, optimize
 from lakecurve._tables.operations.reporting import TableStatus, status
 from lakecurve._tables.operations.vacuuming import VacuumResult, vacuum
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0 when done and 1 on failure. Wrong usage exits with 2."""
-    options = vars(_parse(sys.argv[1:] if argv is None else argv))
-    operation, describe, as_json = (options.pop(key) for key in ("operation", "describe", "json"))
-    dry_run = options.pop("dry_run") if operation is status else options["dry_run"]
+    """Returns 0 when done, 1 on failure and 130 after Ctrl-C. Wrong usage gives or exits with 2."""
+    arguments = sys.argv[1:] if argv is None else argv
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
         try:
-            table = _load(options.pop("table"), options.pop("catalog"), dict(options.pop("option")))
-            result = operation(table, **options)
+            if arguments and arguments[0] in dict(_native.table_commands()):
+                return _judge(arguments)
+            return _maintain(arguments)
         except KeyboardInterrupt:
             _complain("interrupted")
             return 130
         except Exception as error:  # Catalogs and stores each have exceptions of their own.
-            _complain(str(error) or type(error).__name__)
+            _complain(f"error: {str(error) or type(error).__name__}")
             return 1
+
+
+def _judge(arguments: Sequence[str]) -> int:
+    """Runs one of the `lakecurve` program's own commands on a table."""
+    return _native.run_table_command(
+        [os.fsencode(argument) for argument in arguments],
+        lambda name, catalog, options: table_input(_load(name, catalog, options)),
+    )
+
+
+def _maintain(arguments: Sequence[str]) -> int:
+    options = vars(_parse(arguments))
+    operation, describe, as_json = (options.pop(key) for key in ("operation", "describe", "json"))
+    dry_run = options.pop("dry_run") if operation is status else options["dry_run"]
+    table = _load(options.pop("table"), options.pop("catalog"), dict(options.pop("option")))
+    result = operation(table, **options)
     if as_json:
         print(json.dumps({**dataclasses.asdict(result), "dry_run": dry_run}))
     else:
@@ -45,8 +63,7 @@ def _complain(message: str) -> None:
 
 
 def _escape(text: str) -> str:
-    """Keeps a table's names from sending commands to the user's terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)
+    return _native.escape_controls(text.encode(errors="backslashreplace")).decode()
 
 
 class _UsageError(Exception):
@@ -60,7 +77,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """What a mistyped --option was to be given may be a secret, so errors repeat no such value."""
+    """A URI, or what a mistyped --option was to be given, may be a secret: errors repeat none."""
     try:
         options, unknown = _parser().parse_known_args(arguments)
         if not unknown:
@@ -68,7 +85,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         flags = filter(None, (re.match(r"--[\w-]*|-.", each) for each in unknown))
         message = next((f"unknown option {f[0]}" for f in flags), "there are too many arguments")
     except _UsageError as error:
-        message = re.sub(r"=.*", "=...", str(error), flags=re.DOTALL)
+        message = re.sub(r"(=|://).*", r"\1...", str(error), flags=re.DOTALL)
     _complain(f"error: {message}")
     sys.exit(2)
 
@@ -140,6 +157,9 @@ def _parser() -> argparse.ArgumentParser:
     add = vacuuming.add_argument
     add("--retention-hours", metavar="N", type=int, help="default: 168, or the table's if longer")
     add("--force", action="store_true", help="allow less, though files may still be in use")
+
+    for name, summary in _native.table_commands():  # Only for --help: they parse their own flags.
+        commands.add_parser(name, help=summary[0].lower() + summary[1:])
     return parser
 
 
@@ -157,13 +177,8 @@ def _size(text: str) -> int:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _bytes(count: int) -> str:
-    power = min(max(count.bit_length() - 1, 0) // 10, 5)
-    return f"{count / 1024**power:.1f} {' KMGTP'[power]}B" if power else f"{count} B"
+def _files(count: int, size_bytes: int) -> str:
+    return f"{format_count(count, 'file')} ({format_bytes(size_bytes)})"
 
 
 def _keys(result: OptimizeResult | TableStatus) -> str:
@@ -175,28 +190,31 @@ def _describe_optimize(result: OptimizeResult, dry_run: bool) -> str:
     if result.keys_changed:
         lines.append(f"{'Would set' if dry_run else 'Set'} the keys to {_keys(result)}.")
     if result.files_removed:
+        rows = format_count(result.rows_rewritten, "row")
         lines.append(
-            f"{'Would rewrite' if dry_run else 'Rewrote'} {_count(result.rows_rewritten, 'row')}: "
-            f"{_count(result.files_removed, 'file')} ({_bytes(result.bytes_removed)}) into "
-            f"{'about ' if dry_run else ''}{result.files_added:,} ({_bytes(result.bytes_added)})."
+            f"{'Would rewrite' if dry_run else 'Rewrote'} {rows}: "
+            f"{_files(result.files_removed, result.bytes_removed)} into "
+            f"{'about ' if dry_run else ''}{result.files_added:,} "
+            f"({format_bytes(result.bytes_added)})."
         )
     if result.bytes_deferred:
         later = "later run" if result.files_removed else "run with a larger one"
-        lines.append(f"The budget leaves {_bytes(result.bytes_deferred)} for a {later}.")
+        lines.append(f"The budget leaves {format_bytes(result.bytes_deferred)} for a {later}.")
     return "\n".join(lines) or "Nothing to do."
 
 
 def _describe_status(result: TableStatus, dry_run: bool) -> str:
     depths = ", ".join(f"{name} {depth:.1f}" for name, depth in result.mean_depth.items())
-    pending = f"{_count(result.pending_files, 'file')} ({_bytes(result.pending_bytes)})"
+    pending = _files(result.pending_files, result.pending_bytes)
+    runs = format_count(result.runs, "run")
     facts = {
         "Table": f"{result.format}, version {result.version}",
         "Keys": _keys(result),
         "Rows": f"{result.rows:,}, and {result.deleted_rows:,} deleted",
-        "Files": f"{result.files:,} ({_bytes(result.bytes)}) in "
-        + _count(result.partitions, "partition"),
-        "Small": f"{result.small_files:,} under half of {_bytes(result.target_file_size)}",
-        "Clustered": f"{result.files - result.unclustered_files:,} in {_count(result.runs, 'run')}",
+        "Files": f"{result.files:,} ({format_bytes(result.bytes)}) in "
+        + format_count(result.partitions, "partition"),
+        "Small": f"{result.small_files:,} under half of {format_bytes(result.target_file_size)}",
+        "Clustered": f"{result.files - result.unclustered_files:,} in {runs}",
         "Depth": f"{depths} (files that one value opens)" if depths else "give --by to measure it",
         "To rewrite": pending if result.pending_files else "nothing",
     }
@@ -204,10 +222,11 @@ def _describe_status(result: TableStatus, dry_run: bool) -> str:
 
 
 def _describe_vacuum(result: VacuumResult, dry_run: bool) -> str:
-    summary = f"{'Would delete' if dry_run else 'Deleted'} {_count(result.files_deleted, 'file')}"
+    files = format_count(result.files_deleted, "file")
+    summary = f"{'Would delete' if dry_run else 'Deleted'} {files}"
     if result.snapshots_expired:
-        summary += f" of {_count(result.snapshots_expired, 'expired snapshot')}"
-    summary += f", keeping the last {_count(result.retention_hours, 'hour')}."
+        summary += f" of {format_count(result.snapshots_expired, 'expired snapshot')}"
+    summary += f", keeping the last {format_count(result.retention_hours, 'hour')}."
     return "\n".join([*(result.paths if dry_run else ()), summary])
 
 

@@ -58,11 +58,11 @@ def open_committer(table: TableLike) -> Committer:
     return DeltaCommitter(snapshot, getattr(table, "update_incremental", None))
 
 
-def table_input(table: TableLike) -> _native.Input:
-    """The live files as the engine reads them, with the partitions and statistics of the log."""
+def table_input(table: TableLike) -> tuple[_native.Input, int]:
+    """The live files, with the log's partitions and statistics, and its `statistics_length`."""
     snapshot = open_snapshot(table)
     warn(*snapshot.caveats())
-    return snapshot.input()
+    return snapshot.input(), snapshot.statistics_length()
 
 
 def _open_delta(table: Any) -> "DeltaSnapshot":

@@ -140,6 +140,11 @@ class Snapshot(ABC):
     @abstractmethod
     def bounds_rule(self, leaf: Leaf) -> BoundsRule: ...
 
+    def statistics_length(self) -> int:
+        """The shortest length to which a column's bounds are cut, or 0 if none are."""
+        lengths = (self.bounds_rule(leaf).length for leaf in self.leaves.values())
+        return min(filter(None, lengths), default=0)
+
     @abstractmethod
     def parquet_settings(self) -> ParquetSettings: ...
 

@@ -33,7 +33,6 @@ def advise(
     partition_bytes = table.listing.byte_count(files) / table.listing.partition_count(files)
     # Keys outlast the table's present size, and with a file or two all keys would score the same.
     file_count = min(max(round(partition_bytes / target_bytes), 16), 4096)
-    lengths = (table.bounds_rule(leaf).length for leaf in table.leaves.values())
     log = None
     if queries is not None:
         text = query_text(queries)
@@ -46,7 +45,7 @@ def advise(
         order,
         log,
         cuts=_native.CutOptions(files=file_count),
-        stats_length=min(filter(None, lengths), default=0),
+        stats_length=table.statistics_length(),
         reading=reading,
     )
 
