@@ -15,6 +15,7 @@ from statistics import fmean
 
 import datasets
 import deltalake
+import numpy as np
 import pyarrow as pa
 from datasets import Dataset
 from measure import cpu_seconds, files_admitting
@@ -56,18 +57,15 @@ def run(
     return files, seconds
 
 
-def rewrite(
-    data: Dataset, optimizer: Optimizer, file_count: int, work: Path
-) -> tuple[pa.Table, float]:
-    """Adjusts the target size towards `file_count` files. Gives the nearest run's log and time."""
+def aim(data: Dataset, optimizer: Optimizer, file_count: int, work: Path) -> tuple[int, pa.Table]:
+    """Adjusts the target size towards `file_count` files. Gives the nearest size, and its log."""
     target_bytes, logs = data.size_bytes // file_count, {}
     for _ in range(_TRIES):
         files = logs[target_bytes] = run(data, optimizer, target_bytes, work)[0]
         if len(files) == file_count:
             break
         target_bytes = max(target_bytes * len(files) // file_count, 1)
-    nearest = min(logs, key=lambda target: abs(len(logs[target]) - file_count))
-    return logs[nearest], min(run(data, optimizer, nearest, work)[1] for _ in range(_RUNS))
+    return min(logs.items(), key=lambda tried: abs(len(tried[1]) - file_count))
 
 
 def beside_cluster(data: Dataset, work: Path) -> None:
@@ -106,12 +104,15 @@ def beside_z_order(sets: list[Dataset], work: Path) -> None:
     )
     savings = []
     for data in sets:
-        theirs = rewrite(data, z_order, data.file_count, work)
-        runs = {"z_order": theirs, "lakecurve": rewrite(data, ours, len(theirs[0]), work)}
-        for name, (files, seconds) in runs.items():
+        theirs = aim(data, z_order, data.file_count, work)
+        aims = {z_order: theirs, ours: aim(data, ours, len(theirs[1]), work)}
+        turns = [[run(data, each, aims[each][0], work)[1] for each in aims] for _ in range(_RUNS)]
+        times = np.min(turns, axis=0)
+        names = "z_order", "lakecurve"
+        for name, (_, files), seconds in zip(names, aims.values(), times, strict=True):
             opened = mean_files_opened(data, files)
-            saving = 1 - opened / mean_files_opened(data, theirs[0])
-            costs = f"{opened:9.2f}{saving:8.0%}{seconds:8.2f}{seconds / theirs[1]:8.2f}"
+            saving = 1 - opened / mean_files_opened(data, theirs[1])
+            costs = f"{opened:9.2f}{saving:8.0%}{seconds:8.2f}{seconds / times[0]:8.2f}"
             print(f"{data.name:18}{name:12}{len(files):7}{costs}")
         savings.append(saving)
     print(f"On average lakecurve opens {fmean(savings):.0%} fewer files.")

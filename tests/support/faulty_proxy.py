@@ -31,7 +31,6 @@ class Fault:
     skip: int = 0  #: How many to let by first.
     delay: float = 0  #: In seconds.
     before: Callable[[], object] | None = None  #: Runs before the server sees the request.
-    without: str | None = None  #: A header to leave out, which must not be a signed one.
     #: How often the server gets the request. By default once, or never with `status` or `drop`.
     deliveries: int | None = None
     status: int | None = None  #: To answer with, whatever the server said.
@@ -129,8 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
             deliveries = fault.deliveries
             if deliveries is None:
                 deliveries = 0 if fault.status or fault.drop else 1
-            sent = {name: value for name, value in headers.items() if name != fault.without}
-            answers = [self._deliver(sent, body) for _ in range(deliveries)]
+            answers = [self._deliver(headers, body) for _ in range(deliveries)]
         self.close_connection |= fault.drop or fault.truncate
         if fault.drop:
             return

@@ -17,6 +17,7 @@ import lakecurve
 from lakecurve import UnsupportedTableError
 from lakecurve._tables.delta.checkpoints import write_checkpoint
 from lakecurve._tables.delta.disk import DiskStore
+from lakecurve._tables.opening import open_snapshot
 
 
 def test_a_rewrite_is_one_commit_that_changes_no_data(delta):
@@ -236,6 +237,35 @@ def test_files_of_other_writers_are_brought_to_the_schema(delta):
     delta.add_file("c.parquet", pa.schema(kinds).empty_table())
     assert lakecurve.optimize(delta.root, "text").files_removed == 3
     assert delta.read().to_pydict() == {"n": [1, None], "text": ["a", "b"], "at": [last, None]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "spellings"),
+    [
+        (pa.int64(), [["1", "01"], ["10"], ["", None], ["one"]]),
+        (pa.float64(), [["1.0", "1", "1.0E0"], ["NaN", "nan"], ["0.0"], ["-0.0"]]),
+        (pa.decimal128(5, 2), [["1.50", "1.5"], ["15"]]),
+        (pa.string(), [["1"], ["01"], ["", None], ["?"]]),
+        (
+            pa.timestamp("us", "UTC"),
+            [
+                ["2024-01-01T00:00:00.000000Z", "2024-01-01T01:00:00+01:00"],
+                ["2024-01-01 00:00:00", "2024-01-01 00:00:00.000000"],
+                [None, ""],
+            ],
+        ),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_the_spellings_of_one_value_are_one_partition(delta, kind, spellings):
+    delta.create(pa.schema({"p": kind, "q": pa.string(), "x": pa.int64()}), ["p", "q"], {})
+    files = [{"p": p, "q": q} for group in spellings for p in group for q in ("a", None)]
+    adds = ({"path": f"{i}", "size": 1, "partitionValues": each} for i, each in enumerate(files))
+    delta.commit(*({"add": add} for add in adds))
+    numbers = open_snapshot(delta.root).listing.partition_numbers.tolist()
+    assert numbers == [
+        2 * i + q for i, group in enumerate(spellings) for _ in group for q in (0, 1)
+    ]
 
 
 def test_a_partition_may_lie_outside_the_years_of_python(delta):

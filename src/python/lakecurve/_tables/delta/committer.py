@@ -16,7 +16,7 @@ from lakecurve._tables.delta import (
     vacuuming,
     values,
 )
-from lakecurve._tables.delta.actions import Json
+from lakecurve._tables.delta.actions import TEXT, Json
 from lakecurve._tables.delta.retention import retention_seconds
 from lakecurve._tables.delta.snapshot import DeltaSnapshot
 from lakecurve._tables.model.columns import Leaf
@@ -51,7 +51,8 @@ class DeltaCommitter(Committer):
         present = {each: each for each in table.listing.partitions}  # As they are spelt.
         keys = [rows[name] for name in table.partition_columns]
         for scalars, part in group_rows(keys, rows.select(table.schema.names)):
-            partition = partitions.partition(columns, [partitions.spell(each) for each in scalars])
+            texts = [pa.array([partitions.spell(each)], TEXT) for each in scalars]
+            (partition,) = partitions.describe(columns, texts, 1)
             yield present.get(partition, partition), part
 
     def directory(self, partition: Partition) -> str:

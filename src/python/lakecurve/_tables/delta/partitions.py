@@ -2,54 +2,39 @@
 
 import datetime
 import math
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 import numpy as np
-import numpy.typing as npt
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lakecurve._tables.delta.values import parse_values
+from lakecurve._tables.delta.actions import TEXT
+from lakecurve._tables.delta.values import parse_texts
 from lakecurve._tables.model.columns import is_text
 from lakecurve._tables.model.errors import UnsupportedTableError
 from lakecurve._tables.model.files import Partition
 
-# Integers and dates that are spelt as `spell` would.
-_PLAIN = re.compile(r"0|-?[1-9][0-9]*|[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
-
-def partition(columns: Sequence[pa.Field], texts: Sequence[str | None]) -> Partition:
-    pairs = [(column, text or None) for column, text in zip(columns, texts, strict=True)]
-    return Partition(
-        tuple(_identity(text, column.type) for column, text in pairs),
-        {column.name: text for column, text in pairs},
-    )
-
-
-def group(
-    columns: Sequence[pa.Field], texts: Sequence[pa.Array], file_count: int
-) -> tuple[npt.NDArray[np.int64], list[Partition]]:
-    """Numbers each file's partition, and gives the partitions, as their first files spell them."""
-    numbers = np.zeros(file_count, np.int64)
-    firsts = np.arange(min(file_count, 1))
-    identities = []
+def identify(columns: Sequence[pa.Field], texts: Sequence[pa.Array], count: int) -> pa.Array:
+    """For each of `count` rows of values, a text that is equal just for those of one partition."""
+    parts = [pa.repeat(pa.scalar("", TEXT), count)]
     for column, spelt in zip(columns, texts, strict=True):
         encoded = spelt.fill_null("").dictionary_encode()
-        kind, seen = column.type, dict[str | None, int]()
-        distinct = (_identity(text or None, kind) for text in encoded.dictionary.to_pylist())
-        codes = np.array([seen.setdefault(each, len(seen)) for each in distinct], np.int64)
-        codes = codes[encoded.indices.to_numpy()]
-        identities.append(np.array(list(seen), object)[codes])
-        combined = numbers * len(seen) + codes
-        _, firsts, numbers = np.unique(combined, return_index=True, return_inverse=True)
-    if not columns:
-        return numbers, [Partition((), {})] * len(firsts)
-    names = [column.name for column in columns]
-    ids = zip(*(each[firsts].tolist() for each in identities), strict=True)
-    spellings = zip(*([t or None for t in c.take(firsts).to_pylist()] for c in texts), strict=True)
-    natives = (dict(zip(names, each, strict=True)) for each in spellings)
-    return numbers, list(map(Partition, ids, natives))
+        found = _identities(encoded.dictionary, column.type)
+        lengths = pc.binary_length(found).cast(TEXT)  # A value may hold any separator.
+        parts.append(_join(lengths, ":", found).take(encoded.indices))
+    return _join(*parts)
+
+
+def describe(columns: Sequence[pa.Field], texts: Sequence[pa.Array], count: int) -> list[Partition]:
+    """The partition of each of those rows. An empty text stands for null."""
+    natives: list[dict[str, str | None]] = [{} for _ in range(count)]
+    for column, spelt in zip(columns, texts, strict=True):
+        name = column.name
+        for native, text in zip(natives, spelt.to_pylist(), strict=True):
+            native[name] = text or None
+    return list(map(Partition, identify(columns, texts, count).to_pylist(), natives))
 
 
 def spell(scalar: pa.Scalar) -> str | None:
@@ -87,16 +72,26 @@ def _spell_float(value: np.float32 | np.float64) -> str:
     return f"{digits}E{int(exponent)}"
 
 
-def _identity(text: str | None, kind: pa.DataType) -> str | None:
+def _identities(texts: pa.Array, kind: pa.DataType) -> pa.Array:
     """Equal for the spellings that every reader takes for one value."""
-    if text is None or is_text(kind) or pa.types.is_binary(kind):
-        return text
-    if (pa.types.is_integer(kind) or pa.types.is_date(kind)) and _PLAIN.fullmatch(text):
-        return text
+    if is_text(kind) or pa.types.is_binary(kind):
+        return texts
+    if not getattr(kind, "tz", None):
+        return _respell(texts, kind)
     # Without an offset, an instant is read in each reader's own zone.
-    if getattr(kind, "tz", None) and not re.search(r":.*(Z|[+-][\d:]+)$", text):
-        kind = pa.timestamp(kind.unit)
-    try:
-        return spell(parse_values([text], kind)[0]) or text
-    except OverflowError:  # Python's years are 1 to 9999.
-        return text
+    has_offset = pc.match_substring_regex(texts, r":.*(Z|[+-][\d:]+)$")
+    instants = _respell(pc.if_else(has_offset, texts, None), kind)
+    local_times = _respell(pc.if_else(has_offset, None, texts), pa.timestamp(kind.unit))
+    return pc.coalesce(_join(instants, "Z"), local_times)
+
+
+def _respell(texts: pa.Array, kind: pa.DataType) -> pa.Array:
+    parsed = parse_texts(pc.if_else(pc.equal(texts, ""), None, texts), kind)
+    if pa.types.is_temporal(kind):
+        parsed = parsed.view(pa.int32() if kind.bit_width == 32 else pa.int64())
+    return pc.coalesce(parsed.cast(TEXT), _join("?", texts))
+
+
+def _join(*parts: pa.Array | str) -> pa.Array:
+    typed = (pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, ""))
+    return pc.binary_join_element_wise(*typed)

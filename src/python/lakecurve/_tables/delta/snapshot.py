@@ -16,7 +16,7 @@ from lakecurve._tables.delta.disk import FILE_URI, DiskStore
 from lakecurve._tables.delta.storage import SCHEME, DeltaStore
 from lakecurve._tables.delta.vectors import DeletionVector, vector_location
 from lakecurve._tables.model.columns import Leaf
-from lakecurve._tables.model.files import ColumnStatistics, Listing, Positions
+from lakecurve._tables.model.files import ColumnStatistics, Listing, Partition, Positions
 from lakecurve._tables.model.snapshot import BoundsRule, ParquetSettings, Snapshot
 
 _STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns"
@@ -97,16 +97,22 @@ class DeltaSnapshot(Snapshot):
         if vectors.null_count < len(vectors) and len(locations.unique()) < len(locations):
             raise log.damaged(self.store, "a file is in it twice")
         (row_counts,) = self._read_statistics(None, [(("numRecords",), pa.int64())])
-        numbers, found = partitions.group(
-            self._partition_fields, self._partition_texts, len(locations)
-        )
+        columns, texts = self._partition_fields, self._partition_texts
+        ids = partitions.identify(columns, texts, len(locations))
+        numbers = ids.dictionary_encode().indices.cast(pa.int64()).to_numpy()
+
+        def describe() -> list[Partition]:
+            """As the first file of each spells it."""
+            firsts = np.unique(numbers, return_index=True)[1]
+            return partitions.describe(columns, [each.take(firsts) for each in texts], len(firsts))
+
         return Listing(
             locations,
             self._fields["size"].to_numpy(),
             row_counts.fill_null(-1).to_numpy(),
             vectors.flatten()[-1].fill_null(0).to_numpy(),
             numbers,
-            found,
+            describe,
         )
 
     @property

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakecurve._tables.model.errors import UnsupportedTableError
-from lakecurve._tables.model.store import Store
+from lakecurve._tables.model.store import Store, split_paths
 
 LOG = "_delta_log"
 
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):/")
+_NOT_PLAIN = "[%:]|^/"
 
 
 class DeltaStore(Store):
@@ -30,12 +31,16 @@ class DeltaStore(Store):
         return location
 
     def locate_all(self, paths: pa.Array) -> pa.Array:
-        """Most paths are their own locations."""
-        may_differ = pc.match_substring_regex(paths, "[%:]|^/")
-        located = [self.locate(path) for path in paths.filter(may_differ).to_pylist()]
-        if not located:
+        """Most paths are their own locations, and the rest mostly share their directories."""
+        if not pc.any(pc.match_substring_regex(paths, _NOT_PLAIN)).as_py():
             return paths
-        return pc.replace_with_mask(paths, may_differ, pa.array(located, paths.type))
+        directories, names = split_paths(paths)
+        is_plain = pc.invert(pc.match_substring_regex(names, _NOT_PLAIN))
+        heads = pc.if_else(is_plain, directories, paths).dictionary_encode()
+        located = pa.array(map(self.locate, heads.dictionary.to_pylist()), paths.type)
+        nothing = pa.scalar("", paths.type)
+        tails = pc.if_else(is_plain, names, nothing)
+        return pc.binary_join_element_wise(located.take(heads.indices), tails, nothing)
 
     @abstractmethod
     def walk(self) -> Iterator[tuple[str, int | None]]:

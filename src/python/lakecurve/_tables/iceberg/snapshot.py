@@ -78,7 +78,7 @@ class IcebergSnapshot(Snapshot):
             # Two delete files may name the same row.
             np.minimum(np.array(deleted, np.int64), np.maximum(row_counts, 0)),
             np.array(numbers, np.int64),
-            list(seen),
+            lambda: list(seen),
         )
 
     def caveats(self) -> list[str]:
@@ -97,6 +97,7 @@ class IcebergSnapshot(Snapshot):
             number: pa.array([schemas.plain(value)], schemas.arrow_type(column.field_type))
             for number, value in found.items()
             if value is not None and (column := self._columns.get(number))
+            if column.field_type.is_primitive
         }
 
     @cached_property

@@ -33,7 +33,11 @@ class Listing:
     row_counts: npt.NDArray[np.int64]  #: Deleted rows included. -1 where the table does not say.
     deleted_row_counts: npt.NDArray[np.int64]
     partition_numbers: npt.NDArray[np.int64]  #: Positions in `partitions`.
-    partitions: Sequence[Partition]
+    describe_partitions: Callable[[], Sequence[Partition]]
+
+    @functools.cached_property
+    def partitions(self) -> Sequence[Partition]:
+        return self.describe_partitions()
 
     @property
     def all(self) -> Positions:

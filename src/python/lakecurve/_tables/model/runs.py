@@ -12,6 +12,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lakecurve._tables.model.store import split_paths
+
 _NAME = (
     r"^lakecurve-(?P<clustering>[0-9a-f]{12})-(?P<settings>[0-9a-f]{6})-(?P<sequence>\d{1,18})-"
     r"(?P<target>[1-9]\d{0,17})-(?P<id>[0-9a-f]{16}-[0-9a-f]{16})-\d+\.parquet$"
@@ -36,9 +38,7 @@ class Runs:
 
 
 def runs_of(locations: pa.Array) -> Runs:
-    slash, nothing = (pa.scalar(text, locations.type) for text in ("/", ""))
-    paths = pc.binary_join_element_wise(nothing, locations, slash)
-    names = pc.list_element(pc.split_pattern(paths, "/", max_splits=1, reverse=True), 1)
+    _, names = split_paths(locations)
     clusterings, settings, sequences, targets, ids = pc.extract_regex(names, _NAME).flatten()
     return Runs(clusterings, settings, sequences.cast(pa.int64()), targets.cast(pa.int64()), ids)
 

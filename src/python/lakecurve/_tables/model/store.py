@@ -9,11 +9,23 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 #: Requests in flight. They wait on the network, so the number of cores is beside the point.
 PARALLEL_REQUESTS = 16
+
+
+def split_paths(paths: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """Each one's directory, with its last slash, and its name."""
+    slash, nothing = (pa.scalar(text, paths.type) for text in ("/", ""))
+    rooted = pc.binary_join_element_wise(nothing, paths, slash)
+    halves = pc.split_pattern(rooted, "/", max_splits=1, reverse=True)
+    directories = pc.binary_join_element_wise(pc.list_element(halves, 0), nothing, slash)
+    return pc.utf8_slice_codeunits(directories, 1), pc.list_element(halves, 1)
 
 
 class Store(ABC):
