@@ -70,6 +70,7 @@ absl::Status DropPartitionColumns(const InputColumns& columns, KeySpec& spec,
 absl::Status RewritePartitions(const InputReader& reader, const Survey& survey,
                                uint64_t memory_bytes, const parquet::Destination& destination,
                                std::span<Partition> partitions, Job& job) {
+  const FileSource whole(reader, survey, survey.row_groups);
   const auto rewrite = [&](Partition& partition, uint64_t share_bytes) -> absl::Status {
     const FileSource source(reader, survey, partition.row_groups);
     const RewriteTask task{source,
@@ -77,7 +78,8 @@ absl::Status RewritePartitions(const InputReader& reader, const Survey& survey,
                            {destination.store, JoinPath(destination.directory, partition.directory),
                             destination.prefix, destination.suffix},
                            share_bytes,
-                           /*writes_empty_file=*/true};
+                           /*writes_empty_file=*/true,
+                           &whole};
     LAKECURVE_ASSIGN_OR_RETURN(partition.result, RunRewrite(*partition.plan, task, job));
     if (partitions.size() > 1) partition.result.key.reset();
     return absl::OkStatus();

@@ -9,9 +9,7 @@
 #include "lakecurve/layout/cuts.h"
 #include "lakecurve/layout/layout.h"
 #include "parquet/run/budget.h"
-#include "parquet/run/errors.h"
-#include "parquet/sort/distribute.h"
-#include "parquet/store/paths.h"
+#include "parquet/workspace.h"
 #include "parquet/write/output_files.h"
 #include "parquet/write/sizing.h"
 
@@ -21,32 +19,9 @@ namespace {
 // The most that a row group takes in memory by default.
 constexpr double kRowGroupBytes = 64 << 20;
 
-// A write that misses the target size is repeated with what it measured.
+// Files that miss the target size are cut again with what was measured: with their neighbours if
+// they are few, and else all. Each can happen so often.
 constexpr int kMaxWrites = 4;
-
-// The mean size in memory of the first rows of a few splits, or 0 if there are no rows.
-absl::StatusOr<double> ProbeRowBytes(const TableSchema& schema, const LeafSource& source) {
-  constexpr size_t kProbes = 4;
-  constexpr size_t kProbeBytes = 256 << 10;
-  const size_t stride = (source.split_count() + kProbes - 1) / kProbes;
-  LeafBatch batch = schema.MakeBatch(schema.all_leaves());
-  double sum = 0;
-  int probes = 0;
-  for (size_t split = 0; split < source.split_count();) {
-    bool is_measured = false;
-    const absl::Status status =
-        ScanSplit(source, split, schema.all_leaves(), {kProbeBytes}, batch, [&](uint64_t) {
-          sum += static_cast<double>(batch.bytes()) / static_cast<double>(batch.row_count);
-          is_measured = true;
-          return absl::CancelledError();
-        });
-    if (!is_measured) LAKECURVE_RETURN_IF_ERROR(status);
-    batch.Clear();
-    probes += is_measured;
-    split += is_measured ? stride : 1;
-  }
-  return probes == 0 ? 0 : sum / probes;
-}
 
 class Rewriter {
  public:
@@ -55,10 +30,13 @@ class Rewriter {
         options_(plan.options),
         task_(task),
         job_(job),
-        budget_(task.memory_bytes, job.threads()),
         target_(options_.cuts.target_file_bytes(), options_.cuts.size_tolerance),
+        least_row_bytes_(
+            plan.format.schema().MakeBatch(plan.format.schema().all_leaves()).least_row_bytes()),
         file_count_(options_.cuts.file_count),
         row_count_(task.source.row_count()),
+        stored_bytes_(task.stored_bytes),
+        workspace_(plan, task, job),
         output_(task.destination, options_.resources) {
     if (file_count_ == 0 && options_.key && plan.spec.order == Order::kTiles) {
       file_count_ = plan.spec.tiles.file_count;
@@ -66,53 +44,50 @@ class Rewriter {
   }
 
   absl::StatusOr<parquet::RewriteResult> Run() {
-    LAKECURVE_ASSIGN_OR_RETURN(row_bytes_, ProbeRowBytes(plan_.format.schema(), task_.source));
-    stored_row_bytes_ = task_.stored_bytes > 0 && row_count_ > 0
-                            ? static_cast<double>(task_.stored_bytes) / row_count_
-                            : row_bytes_;
-    LAKECURVE_RETURN_IF_ERROR(row_bytes_ == 0    ? WriteNoRows()
+    LAKECURVE_RETURN_IF_ERROR(output_.Prepare());
+    LAKECURVE_RETURN_IF_ERROR(Distribute());
+    LAKECURVE_RETURN_IF_ERROR(row_count_ == 0    ? WriteNoRows()
                               : file_count_ != 0 ? WriteByCount()
                                                  : WriteBySize());
     output_.Keep();
     result_.row_count = row_count_;
+    result_.spilled_bytes = workspace_.spilled_bytes();
     return std::move(result_);
   }
 
  private:
   bool has_key() const { return !plan_.key_fields.empty(); }
 
+  const ByteProfile& profile() const { return workspace_.rows().profile; }
+
+  // In memory. Until the rows have been read, it is the least that they can take.
+  double TableBytes() const {
+    if (table_bytes_ > 0) return table_bytes_;
+    return static_cast<double>(std::max(row_count_ * least_row_bytes_, task_.stored_bytes));
+  }
+
+  // On disk; the latest estimate.
+  double StoredBytes() const { return stored_bytes_ > 0 ? stored_bytes_ : TableBytes(); }
+
   absl::Status WriteNoRows() {
-    if (has_key()) LAKECURVE_RETURN_IF_ERROR(Fit());
-    if (!task_.writes_empty_file) return absl::OkStatus();
-    store_.emplace(0, "");
-    return Write({.file_ends = {0}});
+    return task_.writes_empty_file ? Write({.file_ends = {0}}) : absl::OkStatus();
   }
 
   absl::Status WriteByCount() {
-    LAKECURVE_RETURN_IF_ERROR(Distribute());
     LAKECURVE_ASSIGN_OR_RETURN(CutPositions cuts, CutByRows(Candidates(), Layout()));
     return Write(std::move(cuts));
   }
 
   absl::Status WriteBySize() {
-    LAKECURVE_RETURN_IF_ERROR(Distribute());
     LAKECURVE_ASSIGN_OR_RETURN(ByteProfile sizes, EstimateSizes());
-    for (int writes = 1;; ++writes) {
-      stored_row_bytes_ = sizes.bytes() / row_count_;
+    for (int writes = 1; writes <= kMaxWrites; ++writes) {
+      stored_bytes_ = sizes.bytes();
       if (writes < kMaxWrites - 1 && EdgesAreUnfit()) {
         LAKECURVE_RETURN_IF_ERROR(Distribute());
-        sizes = Scaled(sizes.bytes() / rows_.profile.bytes());
+        sizes = Scaled(sizes.bytes());
       }
-      LAKECURVE_ASSIGN_OR_RETURN(const CutPositions cuts,
-                                 CutBySize(Candidates(), Layout(), target_, sizes));
-      LAKECURVE_RETURN_IF_ERROR(Write(cuts));
-      ByteProfile measured;
-      for (const parquet::WrittenFile& file : result_.files) {
-        measured.Append(file.row_count, static_cast<double>(file.size_bytes));
-      }
-      if (target_.IsMet(measured, cuts.file_ends)) return absl::OkStatus();
-      if (writes == kMaxWrites) break;
-      sizes = sizes.ScaledTo(measured);
+      LAKECURVE_ASSIGN_OR_RETURN(const bool is_met, WriteAndMend(sizes));
+      if (is_met) return absl::OkStatus();
     }
     const auto [least, most] =
         std::ranges::minmax_element(result_.files, {}, &parquet::WrittenFile::size_bytes);
@@ -122,11 +97,31 @@ class Rewriter {
     return absl::OkStatus();
   }
 
+  // Says whether the files meet the target. Corrects `sizes` by them.
+  absl::StatusOr<bool> WriteAndMend(ByteProfile& sizes) {
+    LAKECURVE_ASSIGN_OR_RETURN(CutPositions cuts,
+                               CutBySize(Candidates(), Layout(), target_, sizes));
+    LAKECURVE_RETURN_IF_ERROR(Write(cuts));
+    for (;; ++mends_) {
+      ByteProfile measured;
+      for (const parquet::WrittenFile& file : result_.files) {
+        measured.Append(file.row_count, static_cast<double>(file.size_bytes));
+      }
+      if (target_.IsMet(measured, cuts.file_ends)) return true;
+      sizes = sizes.ScaledTo(measured);
+      const auto windows = target_.WindowsToMend(sizes, cuts.file_ends);
+      if (!windows || mends_ == kMaxWrites) return false;
+      LAKECURVE_ASSIGN_OR_RETURN(cuts,
+                                 MendCuts(Candidates(), Layout(), target_, sizes, cuts, *windows));
+      LAKECURVE_RETURN_IF_ERROR(Write(cuts, /*only_changes=*/true));
+    }
+  }
+
   // By what is known so far.
   LayoutOptions Layout() const {
     LayoutOptions layout{.file_count = file_count_};
     if (file_count_ == 0) {
-      layout.file_count = target_.FileCount(stored_row_bytes_ * row_count_, row_count_);
+      layout.file_count = target_.FileCount(StoredBytes(), row_count_);
     }
     layout.max_row_group_rows = MaxRowGroupRows(layout.file_count);
     if (options_.key && plan_.spec.order == Order::kTiles) {
@@ -147,71 +142,25 @@ class Rewriter {
     if (!has_row_group_limit()) {
       // Rows that have no order gain nothing from small row groups.
       rows = std::min<double>(DefaultRowGroupRows(has_key() ? row_count_ : 0, file_count),
-                              kRowGroupBytes / (row_bytes_ + 1));
-    } else if (options_.row_group_bytes > 0 && stored_row_bytes_ > 0) {
-      rows = std::min(rows, options_.row_group_bytes / stored_row_bytes_);
+                              kRowGroupBytes * (row_count_ + 1) / (TableBytes() + 1));
+      rows = std::max<double>(rows, shared_rows_);
+    } else if (options_.row_group_bytes > 0 && row_count_ > 0) {
+      rows = std::min(rows, options_.row_group_bytes / StoredBytes() * row_count_);
     }
     return static_cast<uint64_t>(std::max(rows, 1.0));
   }
 
   CutCandidates Candidates() const {
-    return {edges_ ? &*edges_ : nullptr, rows_.range_counts, row_count_};
+    return {edges_ ? &*edges_ : nullptr, workspace_.rows().range_counts, row_count_};
   }
 
-  // Tiles are made for one file count, and a curve needs enough edges to choose among.
+  // Tiles are made for one file count. A curve needs some 8 edges a file to choose among, and was
+  // given 32 for each that was expected, or 1,024.
   bool EdgesAreUnfit() const {
     if (!has_key()) return false;
     const uint32_t file_count = Layout().file_count;
     return plan_.spec.order == Order::kTiles ? file_count != fitted_file_count_
                                              : file_count > std::max(4 * fitted_file_count_, 128U);
-  }
-
-  size_t BucketCount() const {
-    return budget_.BucketCount(static_cast<double>(SortBytes(Share(row_count_))));
-  }
-
-  Bucket Share(uint64_t rows) const {
-    return {.row_count = rows, .bytes = static_cast<uint64_t>(rows * row_bytes_)};
-  }
-
-  uint64_t ReadLaneBytes() const {
-    return budget_.ReadLaneBytes(BucketCount(), task_.source.scan_bytes());
-  }
-
-  Pass ReadPass() const {
-    return {plan_.format.schema(), plan_.key_fields, budget_.Lanes(ReadLaneBytes()),
-            budget_.BatchBytes(BucketCount()), job_};
-  }
-
-  // An encoded row group, with room to grow, and the pages being filled.
-  uint64_t EncoderBytes() const {
-    const uint64_t rows = RowGroupRows();
-    return static_cast<uint64_t>(1.5 * rows * std::min(stored_row_bytes_, row_bytes_)) +
-           std::min(plan_.format.page_bytes(), 3 * Share(rows).bytes);
-  }
-
-  // What the rows may keep, so that reading and writing still get their lanes.
-  uint64_t StoreBytes() const {
-    const uint64_t bucket_bytes = 2 * SortBytes(Share(row_count_ / BucketCount()));
-    const uint64_t write_lane_bytes = EncoderBytes() + bucket_bytes;
-    return budget_.Left(std::max(budget_.Lanes(ReadLaneBytes()) * ReadLaneBytes(),
-                                 budget_.Lanes(write_lane_bytes) * write_lane_bytes));
-  }
-
-  WritePass MakeWritePass(size_t file_count) const {
-    uint64_t bucket_bytes = 0;
-    for (const Bucket& bucket : rows_.buckets) {
-      bucket_bytes = std::max(bucket_bytes, SortBytes(bucket) * 3 / 2);
-    }
-    const uint64_t held = store_->resident_bytes();
-    const size_t lanes = std::min(file_count, budget_.Lanes(EncoderBytes() + bucket_bytes, held));
-    const size_t buckets = budget_.Lanes(bucket_bytes, held + lanes * EncoderBytes());
-    return {format_, Buckets(), lanes, std::max<size_t>(buckets / lanes, 1), job_};
-  }
-
-  BucketedTable Buckets() const {
-    const Key* key = result_.key ? &*result_.key : nullptr;
-    return {plan_.format.schema(), plan_.key_fields, key, *store_, rows_.buckets};
   }
 
   uint64_t RowGroupRows() const {
@@ -221,7 +170,8 @@ class Rewriter {
                : std::min(layout.max_row_group_rows, row_count_ / layout.file_count + 1);
   }
 
-  // Sets the key and its edges. A source of unknown size may turn out to need a larger sample.
+  // Sets the key and its edges. A source of unknown size may turn out to need twice the sample or
+  // more, which is worth another.
   absl::Status Fit() {
     KeySample sample;
     size_t sample_rows = 0;
@@ -229,8 +179,7 @@ class Rewriter {
                                 2 * sample_rows < SampleRowsFor(plan_.spec.order, Layout()))) {
       sample_rows = SampleRowsFor(plan_.spec.order, Layout());
       job_.StartStage("sampling", row_count_);
-      LAKECURVE_ASSIGN_OR_RETURN(
-          sample, SampleKeys(ReadPass(), task_.source, {sample_rows, options_.seed}));
+      LAKECURVE_ASSIGN_OR_RETURN(sample, workspace_.Sample(sample_rows));
       row_count_ = sample.table_rows;
     }
     const std::vector<ColumnView> views = ViewsOf(sample.rows.columns);
@@ -255,69 +204,77 @@ class Rewriter {
   }
 
   absl::Status Distribute() {
-    store_.reset();
-    if (has_key()) LAKECURVE_RETURN_IF_ERROR(Fit());
-    LAKECURVE_RETURN_IF_ERROR(output_.Prepare());
-    store_.emplace(StoreBytes(), SpillDirectory(options_.resources, task_.destination));
+    if (has_key()) {
+      LAKECURVE_RETURN_IF_ERROR(Fit());
+      if (row_count_ == 0) return absl::OkStatus();
+    }
     job_.StartStage("reading", row_count_);
-    const Pass pass = ReadPass();
-    LAKECURVE_ASSIGN_OR_RETURN(
-        rows_, has_key() ? DistributeByKey(pass, task_.source, *edges_, BucketCount(), *store_)
-                         : DistributeInOrder(pass, task_.source, *store_));
-    if (rows_.buckets.empty() || (has_key() && rows_.profile.row_count() != row_count_)) {
+    LAKECURVE_RETURN_IF_ERROR(
+        workspace_.Distribute(edges_ ? &*edges_ : nullptr, row_count_, TableBytes()));
+    if (row_count_ != 0 && profile().row_count() != row_count_) {
       return absl::AbortedError("the input changed while it was being read");
     }
-    row_count_ = rows_.profile.row_count();
-    if (has_key()) {
-      LAKECURVE_RETURN_IF_ERROR(SplitLargeBuckets(pass, *result_.key, budget_.max_bucket_bytes(),
-                                                  *store_, rows_.buckets));
-    }
-    result_.spilled_bytes += store_->spilled_bytes();
-    SortedStream sorted(Buckets(), 1, job_);
-    LAKECURVE_ASSIGN_OR_RETURN(format_, plan_.format.SuitedTo(sorted, row_count_, RowGroupRows()));
+    row_count_ = profile().row_count();
+    table_bytes_ = profile().bytes();
+    return row_count_ == 0 ? absl::OkStatus() : ChooseDictionaries();
+  }
+
+  absl::Status ChooseDictionaries() {
+    SortedStream sorted(workspace_.table(), 1, job_);
+    LAKECURVE_ASSIGN_OR_RETURN(const Repetition repetition,
+                               Repetition::Measure(sorted, profile(), RowGroupRows()));
+    shared_rows_ = repetition.RowsWorthARowGroup(RowGroupRows());
+    format_ = plan_.format.SuitedTo(repetition, RowGroupRows());
     return absl::OkStatus();
   }
 
-  ByteProfile Scaled(double ratio) const {
+  // The profile, with so many bytes in all.
+  ByteProfile Scaled(double bytes) const {
     ByteProfile whole;
-    whole.Append(row_count_, ratio * rows_.profile.bytes());
-    return rows_.profile.ScaledTo(whole);
+    whole.Append(row_count_, bytes);
+    return profile().ScaledTo(whole);
   }
 
-  // Sorted rows compress unlike the input, so a few runs of them are encoded as a trial.
   absl::StatusOr<ByteProfile> EstimateSizes() {
-    constexpr uint64_t kMaxTrials = 16;
-    constexpr uint64_t kMinTrialRows = 1 << 15;
-    const double guess = stored_row_bytes_ * row_count_;
+    // Sorted rows seldom take a third more than the input did, so less than this is one file.
+    constexpr double kOneFileShare = 0.75;
+    const double guess = StoredBytes();
     const bool fills_row_groups = options_.row_group_bytes > 0 && guess > options_.row_group_bytes;
-    if (guess < 0.75 * options_.cuts.target_file_bytes() && !fills_row_groups) {
-      return Scaled(guess / rows_.profile.bytes());
-    }
+    if (guess < kOneFileShare * options_.cuts.target_file_bytes() && !fills_row_groups)
+      return Scaled(guess);
 
-    const LayoutOptions layout = Layout();
-    const uint64_t spare_rows = std::max(row_count_ / 16, kMinTrialRows);
-    const uint64_t rows =
-        std::min({layout.max_row_group_rows, row_count_ / layout.file_count, spare_rows});
-    std::vector<uint64_t> begins(std::min({spare_rows / rows, row_count_ / rows, kMaxTrials}));
-    const uint64_t stretch = row_count_ / begins.size();
-    for (size_t i = 0; i < begins.size(); ++i) begins[i] = i * stretch + (stretch - rows) / 2;
-    job_.StartStage("measuring", begins.size() * rows);
+    const Trials trials = Trials::Spread(row_count_, RowGroupRows(), shared_rows_);
+    std::vector<RowRun> runs;
+    runs.reserve(trials.begins.size());
+    for (const uint64_t begin : trials.begins) runs.push_back({begin, begin + trials.row_count});
+    job_.StartStage("measuring", runs.size() * trials.row_count);
+    LAKECURVE_ASSIGN_OR_RETURN(
+        const WritePass pass, workspace_.PlanWriting(format_, runs, runs.size(), trials.row_count));
     LAKECURVE_ASSIGN_OR_RETURN(const std::vector<uint64_t> sizes,
-                               MeasureFiles(MakeWritePass(begins.size()), begins, rows));
-    ByteProfile measured;
-    for (size_t i = 0; i < begins.size(); ++i) {
-      const uint64_t end = i + 1 == begins.size() ? row_count_ : (i + 1) * stretch;
-      const double ratio = sizes[i] / rows_.profile.Bytes(begins[i], begins[i] + rows);
-      measured.Append(end - i * stretch, ratio * rows_.profile.Bytes(i * stretch, end));
-    }
-    return rows_.profile.ScaledTo(measured);
+                               MeasureFiles(pass, trials.begins, trials.row_count));
+    return trials.Extrapolate(profile(), sizes);
   }
 
-  absl::Status Write(CutPositions cuts) {
-    if (!has_row_group_limit()) LimitRowGroupBytes(rows_.profile, 2 * kRowGroupBytes, cuts);
+  absl::Status Write(CutPositions cuts, bool only_changes = false) {
+    if (!has_row_group_limit() && row_count_ > 0) {
+      // Twice the aim, so that only uneven rows move a cut.
+      LimitRowGroupBytes(
+          profile(), 2 * std::max(kRowGroupBytes, shared_rows_ * TableBytes() / row_count_), cuts);
+    }
+    std::vector<RowRun> row_groups;
+    for (uint64_t begin = 0; const uint64_t end : cuts.row_group_ends) {
+      row_groups.push_back({std::exchange(begin, end), end});
+    }
+    uint64_t file_rows = 0;
+    for (uint64_t begin = 0; const uint64_t end : cuts.file_ends) {
+      file_rows = std::max(file_rows, end - std::exchange(begin, end));
+    }
     job_.StartStage("writing", row_count_);
+    LAKECURVE_ASSIGN_OR_RETURN(
+        const WritePass pass,
+        workspace_.PlanWriting(format_, row_groups, cuts.file_ends.size(), file_rows));
     LAKECURVE_ASSIGN_OR_RETURN(result_.files,
-                               output_.Write(MakeWritePass(cuts.file_ends.size()), cuts));
+                               only_changes ? output_.Mend(pass, cuts) : output_.Write(pass, cuts));
     return absl::OkStatus();
   }
 
@@ -325,17 +282,18 @@ class Rewriter {
   const parquet::RewriteOptions& options_;
   const RewriteTask& task_;
   Job& job_;
-  const Budget budget_;
   const SizeTarget target_;
+  const size_t least_row_bytes_;
 
-  uint32_t file_count_;          // 0 to cut by size.
-  uint64_t row_count_;           // 0 until it is known.
-  double row_bytes_ = 0;         // In memory.
-  double stored_row_bytes_ = 0;  // On disk; the latest estimate.
+  uint32_t file_count_;       // 0 to cut by size.
+  uint64_t row_count_;        // 0 until it is known.
+  double table_bytes_ = 0;    // Likewise.
+  double stored_bytes_;       // Likewise.
+  uint64_t shared_rows_ = 0;  // See Repetition::RowsWorthARowGroup.
   uint32_t fitted_file_count_ = 0;
+  int mends_ = 0;
   std::optional<Edges> edges_;
-  std::optional<RowStore> store_;
-  Distribution rows_;
+  Workspace workspace_;
   FileFormat format_ = plan_.format;
   OutputFiles output_;
   parquet::RewriteResult result_;

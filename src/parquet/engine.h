@@ -41,6 +41,8 @@ struct RewriteTask {
   parquet::Destination destination;
   uint64_t memory_bytes = 0;
   bool writes_empty_file = false;  // If there are no rows.
+  // All that the same budget must serve, if that is more than `source`.
+  const LeafSource* whole_source = nullptr;
 };
 
 absl::StatusOr<parquet::RewriteResult> RunRewrite(const RewritePlan& plan, const RewriteTask& task,

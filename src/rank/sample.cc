@@ -1,7 +1,7 @@
 #include "lakecurve/rank/sample.h"
 
 #include <algorithm>
-#include <numeric>
+#include <span>
 #include <utility>
 
 #include "base/bytes.h"
@@ -50,6 +50,27 @@ Column ReadColumn(size_t row_count, ByteReader& in, std::pmr::memory_resource* m
   return column;
 }
 
+// Calls add(row, bytes) for each value.
+template <typename Add>
+void MeasureValues(const ColumnView& column, Add add) {
+  if (!column.type().is_variable_width()) {
+    for (size_t row = 0; row < column.size(); ++row) add(row, column.type().byte_width());
+    return;
+  }
+  internal::Block block;
+  internal::ForEachBlock(column, [&](size_t row, const ColumnView& rows) {
+    block.ReadRaw(rows);
+    for (const std::string_view text : block.bytes()) add(row++, text.size() + sizeof(uint64_t));
+  });
+}
+
+uint64_t ValueBytes(const ColumnView& column) {
+  if (!column.type().is_variable_width()) return column.size() * column.type().byte_width();
+  uint64_t total = 0;
+  MeasureValues(column, [&](size_t, size_t bytes) { total += bytes; });
+  return total;
+}
+
 }  // namespace
 
 Sample::Sample(SampleOptions options, std::pmr::memory_resource* memory)
@@ -64,13 +85,15 @@ absl::Status Sample::Add(Batch batch, uint64_t first_row_id) {
 
 absl::Status Sample::Merge(const Sample& other) {
   if (&other == this) return Invalid("a sample cannot be merged with itself");
-  if (other.options_.max_rows != options_.max_rows || other.options_.seed != options_.seed) {
-    return Invalid("samples merge only if they have the same max_rows and seed");
+  if (other.options_.max_rows != options_.max_rows || other.options_.seed != options_.seed ||
+      other.options_.max_bytes != options_.max_bytes) {
+    return Invalid("samples merge only if they have the same max_rows and seed, and max_bytes");
   }
   if (other.columns_.empty()) return absl::OkStatus();
   const std::vector<ColumnView> views = ViewsOf(other.columns_);
   LAKECURVE_RETURN_IF_ERROR(Accept(views));
   rows_seen_ += other.rows_seen_;
+  max_hash_ = std::min(max_hash_, other.max_hash_);
   Offer(views, [&other](size_t row) { return other.row_ids_[row]; });
   return absl::OkStatus();
 }
@@ -116,42 +139,92 @@ void Sample::Offer(Batch batch, RowId row_id) {
       count += hash.At(row_id(begin + i)) <= max_hash ? 1 : 0;
     }
     for (size_t c = 0; c < batch.size(); ++c) {
-      columns_[c].Append(internal::Reselect(batch[c].Slice(begin, size), {rows, count}, composed));
+      const ColumnView kept =
+          internal::Reselect(batch[c].Slice(begin, size), {rows, count}, composed);
+      columns_[c].Append(kept);
+      if (options_.max_bytes != UINT64_MAX) bytes_ += ValueBytes(kept);
     }
     for (size_t i = 0; i < count; ++i) row_ids_.push_back(row_id(begin + rows[i]));
-    if (row_ids_.size() > options_.max_rows + options_.max_rows / 2) Shrink();
+    if (row_ids_.size() > options_.max_rows + options_.max_rows / 2 ||
+        bytes_ / 3 * 2 > options_.max_bytes) {
+      Shrink();
+    }
   }
 }
 
-// The positions of the rows that hash lowest, ascending.
-std::pmr::vector<uint32_t> Sample::Winners() const {
-  std::pmr::vector<uint32_t> winners(row_ids_.size(), memory_);
-  std::iota(winners.begin(), winners.end(), 0);
-  if (winners.size() <= options_.max_rows) return winners;
+// Just below the hash of the first row that does not fit, so that no later row can take its place.
+uint64_t Sample::LastWinningHash() const {
+  constexpr size_t kMinRows = 2;
+  if (row_ids_.size() <= options_.max_rows && bytes_ <= options_.max_bytes) return max_hash_;
+  struct Row {
+    uint64_t hash;
+    uint64_t bytes;
+  };
   const internal::Random hash(options_.seed);
-  std::pmr::vector<uint64_t> hashes(row_ids_, memory_);
-  for (uint64_t& id : hashes) id = hash.At(id);
-  std::ranges::nth_element(hashes, hashes.begin() + options_.max_rows - 1);
-  const uint64_t last_hash = hashes[options_.max_rows - 1];
-  std::erase_if(winners, [&](uint32_t row) { return hash.At(row_ids_[row]) > last_hash; });
-  winners.resize(options_.max_rows);  // Only repeated ids leave more.
+  std::pmr::vector<Row> rows(memory_);
+  rows.reserve(row_ids_.size());
+  for (const uint64_t id : row_ids_) rows.push_back({hash.At(id), 0});
+  const auto select = [&](size_t begin, size_t nth, size_t end) {
+    std::ranges::nth_element(rows.begin() + begin, rows.begin() + nth, rows.begin() + end, {},
+                             &Row::hash);
+  };
+
+  size_t count = std::min(rows.size(), options_.max_rows);
+  const bool has_too_many_bytes = bytes_ > options_.max_bytes;
+  for (size_t c = 0; has_too_many_bytes && c < columns_.size(); ++c) {
+    MeasureValues(columns_[c].view(), [&](size_t row, size_t bytes) { rows[row].bytes += bytes; });
+  }
+  select(0, count, rows.size());
+  if (has_too_many_bytes) {
+    // A binary search that orders the rows only as far as it must. Those before `fit` do.
+    size_t fit = 0;
+    for (uint64_t room = options_.max_bytes, end = count; fit < end;) {
+      const size_t middle = (fit + end) / 2;
+      select(fit, middle, end);
+      uint64_t bytes = 0;
+      for (size_t i = fit; i <= middle; ++i) bytes += rows[i].bytes;
+      if (bytes > room) {
+        end = middle;
+      } else {
+        room -= bytes;
+        fit = middle + 1;
+      }
+    }
+    count = std::max(fit, std::min(count, kMinRows));
+    if (count > fit) select(0, count, rows.size());
+  }
+  if (count == rows.size()) return max_hash_;
+  // Repeated ids may leave no hash between the winners' and the losers'.
+  const uint64_t last = std::ranges::max(std::span(rows).first(count), {}, &Row::hash).hash;
+  return std::min(max_hash_, last == rows[count].hash ? last : rows[count].hash - 1);
+}
+
+// Their positions, ascending.
+std::pmr::vector<uint32_t> Sample::Winners(uint64_t last_hash) const {
+  const internal::Random hash(options_.seed);
+  std::pmr::vector<uint32_t> winners(memory_);
+  winners.reserve(std::min(row_ids_.size(), options_.max_rows));
+  // Only repeated ids leave more than max_rows.
+  for (size_t row = 0; row < row_ids_.size() && winners.size() < options_.max_rows; ++row) {
+    if (hash.At(row_ids_[row]) <= last_hash) winners.push_back(row);
+  }
   return winners;
 }
 
 void Sample::Shrink() {
-  const std::pmr::vector<uint32_t> winners = Winners();
-  for (Column& column : columns_) column = Column::CopyOf(column.view().Select(winners), memory_);
-  const internal::Random hash(options_.seed);
-  max_hash_ = 0;
-  for (size_t i = 0; i < winners.size(); ++i) {
-    row_ids_[i] = row_ids_[winners[i]];
-    max_hash_ = std::max(max_hash_, hash.At(row_ids_[i]));
+  max_hash_ = LastWinningHash();
+  const std::pmr::vector<uint32_t> winners = Winners(max_hash_);
+  bytes_ = 0;
+  for (Column& column : columns_) {
+    column = Column::CopyOf(column.view().Select(winners), memory_);
+    if (options_.max_bytes != UINT64_MAX) bytes_ += ValueBytes(column.view());
   }
+  for (size_t i = 0; i < winners.size(); ++i) row_ids_[i] = row_ids_[winners[i]];
   row_ids_.resize(winners.size());
 }
 
 SampledRows Sample::Rows() const {
-  std::pmr::vector<uint32_t> winners = Winners();
+  std::pmr::vector<uint32_t> winners = Winners(LastWinningHash());
   const auto id_of = [&](uint32_t row) { return row_ids_[row]; };
   if (!std::ranges::is_sorted(winners, {}, id_of)) std::ranges::sort(winners, {}, id_of);
   SampledRows rows;
@@ -166,7 +239,7 @@ SampledRows Sample::Rows() const {
 std::string Sample::Serialize() const {
   const SampledRows rows = Rows();
   ByteWriter out;
-  out.Varint(options_.max_rows);
+  out.Varint(rows.row_ids.size() < rows_seen_ ? rows.row_ids.size() : options_.max_rows);
   out.Fixed64(options_.seed);
   out.Varint(rows_seen_);
   out.Varint(rows.row_ids.size());

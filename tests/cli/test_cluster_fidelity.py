@@ -232,7 +232,10 @@ def test_long_lists_and_strings_cross_pages_and_spills(cluster, tmp_path):
         "blob": [rng.bytes(20 * length) for length in lengths],
     }
     source = write(tmp_path / "long.parquet", shuffled(columns), data_page_size=999)
-    assert cluster(source, "--by", "id", "--memory", "1MB").table().equals(pa.table(columns))
+    enough = cluster.fails(source, "--by", "id", "--memory", "1MB").split("at least ")[1].strip()
+    output = cluster(source, "--by", "id", "--memory", enough)
+    assert output.report["spilled_bytes"] > 0
+    assert output.table().equals(pa.table(columns))
 
 
 def read_with_pyarrow(paths):

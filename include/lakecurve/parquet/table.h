@@ -21,8 +21,9 @@
 namespace lakecurve::parquet {
 
 struct ReadOptions {
-  // Rows are sampled if there are more than this, or if they would take more than a third of
-  // resources.memory_bytes, counting 32 bytes a row for the caller's work on them.
+  // Rows are sampled if there are more than this, or than one for each 128 bytes of
+  // resources.memory_bytes, or if their values take over a quarter of those; with strings, an
+  // eighth.
   uint64_t max_rows = uint64_t{1} << 30;
   uint64_t seed = 0;
   Resources resources;

@@ -21,6 +21,9 @@ namespace lakecurve {
 struct SampleOptions {
   size_t max_rows = 100'000;  // 1 to 2^30.
   uint64_t seed = 0;
+  // Fewer rows are kept, but at least two, if their values would take more than this. A string
+  // counts 8 bytes beside its own.
+  uint64_t max_bytes = UINT64_MAX;
 };
 
 // The rows that a Sample kept, in the order of their ids.
@@ -29,14 +32,14 @@ struct SampledRows {
   std::vector<uint64_t> row_ids;
 };
 
-// Keeps the `max_rows` rows whose ids hash lowest. So the result depends only on the seed and the
-// ids, not on how rows were cut into batches, shared among workers or merged.
+// Keeps the rows whose ids hash lowest. So the result depends only on the options, the rows and
+// their ids, not on how rows were cut into batches, shared among workers or merged.
 //
 //   Sample sample;
 //   for (...) sample.Add(batch, rows_before);
 //   Key::Fit(spec, ViewsOf(sample.Rows().columns));
 //
-// Holds at most about 1.5 times `max_rows` rows. Not safe for concurrent changes: give each thread
+// Holds at most about 1.5 times its limits. Not safe for concurrent changes: give each thread
 // its own.
 class LAKECURVE_EXPORT Sample {
  public:
@@ -57,7 +60,8 @@ class LAKECURVE_EXPORT Sample {
   // Rows offered so far, kept or not.
   uint64_t rows_seen() const { return rows_seen_; }
 
-  // Bytes that every later release can parse (docs/stored-formats.md). They hold real values.
+  // Bytes that every later release can parse (docs/stored-formats.md). They hold real values. If
+  // `max_bytes` has left rows out, the parsed sample has the number kept as its `max_rows`.
   std::string Serialize() const;
   static absl::StatusOr<Sample> Parse(
       std::string_view bytes, std::pmr::memory_resource* memory = std::pmr::get_default_resource());
@@ -66,13 +70,15 @@ class LAKECURVE_EXPORT Sample {
   absl::Status Accept(Batch batch);
   template <typename RowId>
   void Offer(Batch batch, RowId row_id);
-  std::pmr::vector<uint32_t> Winners() const;
+  uint64_t LastWinningHash() const;
+  std::pmr::vector<uint32_t> Winners(uint64_t last_hash) const;
   void Shrink();
 
   SampleOptions options_;
   std::pmr::memory_resource* memory_;
   uint64_t rows_seen_ = 0;
   uint64_t max_hash_ = UINT64_MAX;  // A row that hashes higher has already lost.
+  uint64_t bytes_ = 0;              // Of the rows held, if they are limited.
   std::vector<Column> columns_;
   std::pmr::vector<uint64_t> row_ids_;
 };

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "column/value.h"
+#include "parquet/input/large_pages.h"
 #include "parquet/leaf/leaf_type.h"
 #include "parquet/leaf/reshape.h"
 
@@ -90,7 +91,11 @@ absl::Status FileSource::Scan(size_t split, std::span<const int> leaves, BatchFi
     for (const RowGroupInfo& info : row_groups) {
       const auto row_group = file.open.reader->RowGroup(info.index);
       const auto open = [&](size_t i) {
-        return OpenLeaf(*row_group, info, leaves[i], file.columns[i]);
+        const int column = file.columns[i];
+        return AsWanted(column < 0 ? nullptr
+                                   : OpenChunk(file.open.stream, *file.open.reader->metadata(),
+                                               *row_group, column, out.limits()),
+                        info, leaves[i], column);
       };
       LAKECURVE_RETURN_IF_ERROR(
           out.Read(info.row_count, open, reader_.input().files()[info.file].path));
@@ -150,12 +155,11 @@ absl::Status FileSource::AddToPlan(std::span<const int> leaves, ReadPlan& plan) 
   return absl::OkStatus();
 }
 
-std::unique_ptr<LeafReader> FileSource::OpenLeaf(pq::RowGroupReader& row_group,
+std::unique_ptr<LeafReader> FileSource::AsWanted(std::unique_ptr<LeafReader> stored,
                                                  const RowGroupInfo& info, int leaf,
                                                  int column) const {
   const pq::ColumnDescriptor& wanted = survey_.schema.leaf(leaf);
   const size_t kind = survey_.kind_of_file[info.file];
-  std::unique_ptr<LeafReader> stored = column < 0 ? nullptr : LeafReader::Of(row_group, column);
   if (survey_.rules.empty()) {
     if (stored != nullptr) return stored;
     const auto found = survey_.labels.find({kind, leaf});

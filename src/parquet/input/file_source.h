@@ -45,8 +45,8 @@ class FileSource final : public LeafSource {
   // One for all splits, so that it reaches past the end of each.
   absl::StatusOr<InputReader::Plan> PlanFor(std::span<const int> leaves) const;
   absl::Status AddToPlan(std::span<const int> leaves, ReadPlan& plan) const;
-  std::unique_ptr<LeafReader> OpenLeaf(::parquet::RowGroupReader& row_group,
-                                       const RowGroupInfo& info, int leaf, int column) const;
+  std::unique_ptr<LeafReader> AsWanted(std::unique_ptr<LeafReader> stored, const RowGroupInfo& info,
+                                       int leaf, int column) const;
 
   const InputReader& reader_;
   const Survey& survey_;

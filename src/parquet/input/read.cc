@@ -1,13 +1,16 @@
 #include "parquet/input/read.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "absl/numeric/int128.h"
 #include "base/random.h"
 #include "base/status.h"
 #include "column/block.h"
+#include "lakecurve/rank/sample.h"
 #include "parquet/input/column_scanner.h"
+#include "parquet/run/budget.h"
 #include "parquet/run/errors.h"
 #include "parquet/run/job.h"
 
@@ -21,17 +24,18 @@ class StratifiedSample {
   StratifiedSample(uint64_t total, uint64_t kept, uint64_t seed)
       : total_(total), kept_(kept), random_(seed) {}
 
-  // The picks among `count` rows, counted from `first_row`.
-  std::vector<uint32_t> Picks(uint64_t first_row, size_t count) const {
-    std::vector<uint32_t> picks;
-    for (uint64_t stratum = Scale(first_row, kept_, total_); stratum < kept_; ++stratum) {
-      const uint64_t begin = Scale(stratum, total_, kept_);
-      const uint64_t row =
-          begin + random_.At(stratum) % (Scale(stratum + 1, total_, kept_) - begin);
-      if (row >= first_row + count) break;
-      if (row >= first_row) picks.push_back(row - first_row);
-    }
-    return picks;
+  // The row that a stratum picks. REQUIRES: stratum < kept.
+  uint64_t Pick(uint64_t stratum) const {
+    if (kept_ == total_) return stratum;
+    const uint64_t begin = Scale(stratum, total_, kept_);
+    return begin + random_.At(stratum) % (Scale(stratum + 1, total_, kept_) - begin);
+  }
+
+  // The first stratum that picks `row` or a later one.
+  uint64_t FirstFrom(uint64_t row) const {
+    uint64_t stratum = Scale(row, kept_, total_);
+    while (stratum < kept_ && Pick(stratum) < row) ++stratum;
+    return stratum;
   }
 
  private:
@@ -44,32 +48,53 @@ class StratifiedSample {
   Random random_;
 };
 
-// Measures the first rows of a few splits, since encodings hide the size of strings.
-absl::StatusOr<uint64_t> EstimateRowBytes(const ColumnScanner& scanner) {
-  constexpr size_t kProbes = 8;
-  const size_t splits = scanner.source().split_count();
-  const bool has_strings = std::ranges::any_of(
-      scanner.fields(), [](const Field& field) { return field.type.is_variable_width(); });
-  uint64_t fixed_bytes = 0;
-  for (const Field& field : scanner.fields()) fixed_bytes += field.type.byte_width() + 1;
-  if (!has_strings || splits == 0) return fixed_bytes;
+// Values get a quarter of the budget, and so does the caller's work on them. Reading takes the same
+// again, and the rest is for the sample to grow and be copied in.
+constexpr uint64_t kBudgetPerShare = 4;
+constexpr uint64_t kWorkBytesPerRow = 32;
+constexpr uint64_t kMaxSampleRows = 1 << 30;
+constexpr uint64_t kColumnScanBytes = 3
+                                      << 20;  // A usual page, stored and decoded, and a dictionary.
 
+// The rows that would fit were all strings empty.
+uint64_t MostRows(std::span<const Field> fields, uint64_t share_bytes) {
   uint64_t bytes = 0;
-  uint64_t rows = 0;
-  for (size_t split = 0; split < splits; split += (splits + kProbes - 1) / kProbes) {
-    absl::Status status = scanner.Scan(split, {}, [&](size_t, uint64_t, Batch batch) {
-      for (const ColumnView& column : batch) bytes += Column::CopyOf(column).memory_bytes();
-      rows += batch.front().size();
-      return absl::CancelledError();
-    });
-    if (!absl::IsCancelled(status)) return status;
+  for (const Field& field : fields) {
+    bytes += field.type.is_variable_width() ? sizeof(uint64_t) : field.type.byte_width();
   }
-  return bytes / rows;
+  return share_bytes / std::max(bytes, kWorkBytesPerRow);
 }
 
-void AppendPicks(Batch batch, std::span<const uint32_t> picks, std::vector<Column>& columns) {
-  std::vector<uint32_t> composed(picks.size());
-  for (size_t i = 0; i < batch.size(); ++i) columns[i].Append(Reselect(batch[i], picks, composed));
+// Offers the picks of `strata` to `sample`, with their strata as ids.
+absl::Status OfferPicks(const ColumnScanner& scanner, const StratifiedSample& strata,
+                        const parquet::Resources& resources, Job& job, Sample& sample) {
+  const FileSource& source = scanner.source();
+  const ReadShare share =
+      Budget(resources.memory_bytes / kBudgetPerShare, job.threads())
+          .ForReading(source.split_count(),
+                      std::min(source.scan_bytes(), scanner.fields().size() * kColumnScanBytes));
+  const ScanLimits limits{share.batch_bytes, share.page_bytes, resources.spill_directory};
+  std::mutex mutex;
+  return job.ForEach(source.split_count(), share.lanes, [&](size_t split, size_t /*lane*/) {
+    std::vector<uint32_t> picks;
+    std::vector<std::vector<uint32_t>> composed(scanner.fields().size());
+    return scanner.Scan(split, limits, [&](size_t /*row_group*/, uint64_t first_row, Batch batch) {
+      const size_t count = batch.front().size();
+      const uint64_t first = strata.FirstFrom(first_row);
+      picks.resize(strata.FirstFrom(first_row + count) - first);
+      std::vector<ColumnView> picked(batch.begin(), batch.end());
+      if (picks.size() < count) {
+        for (size_t i = 0; i < picks.size(); ++i) picks[i] = strata.Pick(first + i) - first_row;
+        for (size_t i = 0; i < batch.size(); ++i) {
+          composed[i].resize(picks.size());
+          picked[i] = Reselect(batch[i], picks, composed[i]);
+        }
+      }
+      const std::lock_guard lock(mutex);
+      if (!picks.empty()) LAKECURVE_RETURN_IF_ERROR(sample.Add(picked, first));
+      return job.Advance(count);
+    });
+  });
 }
 
 absl::Status ReadRows(const parquet::Input& input, std::span<const std::string> names,
@@ -77,39 +102,36 @@ absl::Status ReadRows(const parquet::Input& input, std::span<const std::string> 
   const InputReader reader(input, options.resources.memory_bytes, Need::kParts);
   LAKECURVE_ASSIGN_OR_RETURN(const Survey* survey, SurveyOf(reader, job));
   LAKECURVE_ASSIGN_OR_RETURN(const auto scanner, ColumnScanner::Make(reader, *survey, names));
-  LAKECURVE_ASSIGN_OR_RETURN(const uint64_t row_bytes, EstimateRowBytes(scanner));
   rows.fields = scanner.fields();
-  for (const Field& field : rows.fields) rows.columns.emplace_back(field.type);
-  for (const RowGroupInfo& info : survey->row_groups) {
-    rows.row_groups.push_back({info.file, info.row_count, info.compressed_bytes});
-  }
   rows.total_rows = scanner.source().row_count();
-  const uint64_t kept = std::max<uint64_t>(
-      1, std::min(options.max_rows, options.resources.memory_bytes / 3 / (row_bytes + 32)));
-  rows.sampled = kept < rows.total_rows;
-  const StratifiedSample sample(rows.total_rows, kept, options.seed);
-
+  // Strata settle the number of rows, and the sample thins those if their strings are too long.
+  const uint64_t share_bytes = options.resources.memory_bytes / kBudgetPerShare;
+  const uint64_t kept =
+      std::max<uint64_t>(1, std::min({options.max_rows, MostRows(rows.fields, share_bytes),
+                                      rows.total_rows, kMaxSampleRows}));
+  const StratifiedSample strata(rows.total_rows, kept, options.seed);
+  // Ranks, statistics and filters each copy strings, though they only index numbers.
+  const bool has_strings = std::ranges::any_of(
+      rows.fields, [](const Field& field) { return field.type.is_variable_width(); });
+  Sample sample({.max_rows = kept,
+                 .seed = options.seed + 1,
+                 .max_bytes = has_strings ? share_bytes / 2 : share_bytes});
   job.StartStage("reading", rows.total_rows);
-  std::vector<std::vector<Column>> parts(scanner.source().split_count(), rows.columns);
-  LAKECURVE_RETURN_IF_ERROR(job.ForEach(parts.size(), kMaxOpenFiles, [&](size_t split, size_t) {
-    return scanner.Scan(split, {}, [&](size_t group, uint64_t first_row, Batch batch) {
-      const size_t count = batch.front().size();
-      if (rows.sampled) {
-        const std::vector<uint32_t> picks = sample.Picks(first_row, count);
-        if (!picks.empty()) AppendPicks(batch, picks, parts[split]);
-        rows.row_groups[group].rows_kept += picks.size();
-      } else {
-        for (size_t i = 0; i < batch.size(); ++i) parts[split][i].Append(batch[i]);
-        rows.row_groups[group].rows_kept += count;
-      }
-      return job.Advance(count);
-    });
-  }));
-  return job.ForEach(rows.columns.size(), [&](size_t i) {
-    for (std::vector<Column>& part : parts)
-      rows.columns[i].Append(Column(std::move(part[i])).view());
-    return absl::OkStatus();
-  });
+  LAKECURVE_RETURN_IF_ERROR(OfferPicks(scanner, strata, options.resources, job, sample));
+
+  SampledRows found = sample.Rows();
+  rows.sampled = found.row_ids.size() < rows.total_rows;
+  rows.columns = std::move(found.columns);
+  while (rows.columns.size() < rows.fields.size())
+    rows.columns.emplace_back(rows.fields[rows.columns.size()].type);
+  auto next = found.row_ids.begin();
+  for (uint64_t end = 0; const RowGroupInfo& info : survey->row_groups) {
+    const auto stop =
+        std::lower_bound(next, found.row_ids.end(), strata.FirstFrom(end += info.row_count));
+    rows.row_groups.push_back({info.file, info.row_count, info.compressed_bytes,
+                               static_cast<uint64_t>(stop - std::exchange(next, stop))});
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace

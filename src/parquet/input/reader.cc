@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "parquet/footer/read_footer.h"
+#include "parquet/run/budget.h"
 #include "parquet/run/errors.h"
 #include "parquet/store/local_store.h"
 #include "parquet/store/streams.h"
@@ -116,7 +117,7 @@ absl::StatusOr<OpenFile> InputReader::Open(size_t file, const Plan& plan) const 
     return Invalid(entry.path, " holds ", metadata->num_rows(), " rows, but the table says ",
                    *entry.row_count);
   }
-  ::parquet::ReaderProperties properties;
+  ::parquet::ReaderProperties properties(PagePool());
   properties.enable_buffered_stream();
   properties.set_buffer_size(kReadBufferBytes);
   properties.set_page_checksum_verification(true);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "arrow/array/concatenate.h"
 #include "arrow/array/data.h"
 #include "arrow/array/util.h"
 #include "arrow/compute/api_vector.h"
@@ -10,13 +11,13 @@
 #include "arrow/io/memory.h"
 #include "arrow/record_batch.h"
 #include "arrow/table.h"
-#include "arrow/util/byte_size.h"
 #include "base/status.h"
 #include "parquet/arrow/schema.h"
 #include "parquet/arrow/writer.h"
 #include "parquet/file_reader.h"
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/footer/footer_keys.h"
+#include "parquet/input/array_bytes.h"
 #include "parquet/run/errors.h"
 
 namespace lakecurve::internal {
@@ -53,10 +54,20 @@ absl::Status CheckBatch(const arrow::RecordBatch& batch, const arrow::Schema& sc
   return FromArrow(batch.Validate());
 }
 
-int64_t SliceRows(const arrow::RecordBatch& batch) {
-  const int64_t bytes =
-      arrow::util::ReferencedBufferSize(batch).ValueOr(arrow::util::TotalBufferSize(batch));
-  return std::clamp<int64_t>(kSliceBytes / (bytes / batch.num_rows() + 1), 16, kMaxSliceRows);
+// How many rows from `begin` make a slice: `max_rows`, halved until they fit, but at least one.
+int64_t SliceRows(std::span<const arrow::ArraySpan> columns, int64_t begin, int64_t max_rows) {
+  for (int64_t rows = max_rows;; rows /= 2) {
+    int64_t bytes = 0;
+    for (const arrow::ArraySpan& column : columns)
+      bytes += ExpandedBytes(column, begin, begin + rows);
+    if (bytes <= kSliceBytes || rows == 1) return rows;
+  }
+}
+
+bool HoldsDictionary(const arrow::DataType& type) {
+  return std::ranges::any_of(type.fields(), [](const auto& field) {
+    return field->type()->id() == arrow::Type::DICTIONARY || HoldsDictionary(*field->type());
+  });
 }
 
 // Arrow's writer takes no dictionary of views, as polars makes, and none that holds a null.
@@ -91,7 +102,12 @@ absl::Status Shred(const arrow::RecordBatch& batch, std::span<const int> positio
   arrow::FieldVector fields;
   arrow::ArrayVector arrays;
   for (int i = 0; i < batch.num_columns(); ++i) {
-    const auto data = FromArrow(WithoutDictionaries(batch.column_data(i)));
+    // A slice shares its children with all other rows. Those of a copy are its own.
+    const auto own = HoldsDictionary(*batch.column(i)->type())
+                         ? FromArrow(arrow::Concatenate({batch.column(i)}))
+                         : batch.column(i);
+    LAKECURVE_RETURN_IF_ERROR(WithContext(context(i), own.status()));
+    const auto data = FromArrow(WithoutDictionaries((*own)->data()));
     LAKECURVE_RETURN_IF_ERROR(WithContext(context(i), data.status()));
     fields.push_back(batch.schema()->field(i)->WithType((*data)->type));
     arrays.push_back(arrow::MakeArray(*data));
@@ -180,6 +196,7 @@ struct Shredder::Projection {
   std::vector<int> positions;  // Of each leaf, among the leaves of those columns.
 };
 
+// A slice is held without its dictionaries, as pages, and as a file.
 uint64_t Shredder::scan_bytes() const { return 3 * kSliceBytes; }
 
 Shredder::Projection Shredder::Project(std::span<const int> leaves) const {
@@ -205,9 +222,12 @@ Shredder::Projection Shredder::Project(std::span<const int> leaves) const {
 absl::Status Shredder::Scan(size_t split, std::span<const int> leaves, BatchFiller& out) const {
   const Projection projection = Project(leaves);
   return ReadBatches(source_, split, projection.columns, [&](const arrow::RecordBatch& batch) {
-    const int64_t step = SliceRows(batch);
-    for (int64_t begin = 0; begin < batch.num_rows(); begin += step) {
-      LAKECURVE_RETURN_IF_ERROR(Shred(*batch.Slice(begin, step), projection.positions, out));
+    std::vector<arrow::ArraySpan> columns;
+    for (const auto& column : batch.column_data()) columns.emplace_back(*column);
+    for (int64_t begin = 0, rows = kMaxSliceRows; begin < batch.num_rows(); begin += rows) {
+      rows =
+          SliceRows(columns, begin, std::min({2 * rows, kMaxSliceRows, batch.num_rows() - begin}));
+      LAKECURVE_RETURN_IF_ERROR(Shred(*batch.Slice(begin, rows), projection.positions, out));
     }
     return absl::OkStatus();
   });

@@ -1,12 +1,19 @@
 #include "parquet/leaf/leaf.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <stdexcept>
 
 namespace lakecurve::internal {
 namespace {
+
+// Larger buffers come straight from the system. What malloc frees of such sizes stays with each
+// thread's arena, and seldom fits the next.
+constexpr size_t kMappedBytes = 4 << 20;
 
 template <size_t kWidth>
 void GatherSlots(const char* from, std::span<const uint32_t> order, char* to) {
@@ -38,19 +45,44 @@ void GatherSlots(const char* from, size_t width, std::span<const uint32_t> order
   }
 }
 
+size_t OffsetBytes(const LeafRows& rows) {
+  return rows.is_variable() ? (rows.size + 1) * sizeof(int32_t) : 0;
+}
+
 }  // namespace
 
 void Bytes::Append(const void* bytes, size_t count) {
   if (count > 0) std::memcpy(Extend(count), bytes, count);
 }
 
+Bytes::~Bytes() {
+  if (capacity_ < kMappedBytes) {
+    std::free(data_);
+  } else {
+    munmap(data_, capacity_);
+  }
+}
+
 void Bytes::Grow(size_t capacity) {
   capacity = std::max(capacity, capacity_ + capacity_ / 2);
-  char* const old = data_.release();
-  auto* const grown = static_cast<char*>(std::realloc(old, capacity));
-  data_.reset(grown != nullptr ? grown : old);
-  if (grown == nullptr) throw std::bad_alloc();
-  capacity_ = capacity;
+  if (capacity < kMappedBytes) {
+    void* const grown = std::realloc(data_, capacity);
+    if (grown == nullptr) throw std::bad_alloc();
+    data_ = static_cast<char*>(grown);
+    capacity_ = capacity;
+    return;
+  }
+  // Room that is never written costs nothing, and spares copies.
+  capacity *= 2;
+  void* const mapping =
+      mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  Bytes grown;
+  grown.data_ = static_cast<char*>(mapping);
+  grown.capacity_ = capacity;
+  grown.size_ = size_;
+  std::copy_n(data_, size_, grown.data_);
+  *this = std::move(grown);
 }
 
 LeafRows LeafRows::Slice(size_t begin, size_t count) const {
@@ -61,7 +93,36 @@ LeafRows LeafRows::Slice(size_t begin, size_t count) const {
           .values = values + (is_variable() ? offsets[begin] - offsets[0] : begin * width)};
 }
 
+size_t LeafRows::packed_bytes() const {
+  return (OffsetBytes(*this) + value_bytes() + (depths != nullptr ? size : 0) + 7) & ~size_t{7};
+}
+
+void LeafRows::Pack(char* out) const {
+  out = std::copy_n(reinterpret_cast<const char*>(offsets), OffsetBytes(*this), out);
+  out = std::copy_n(values, value_bytes(), out);
+  if (depths != nullptr) std::memcpy(out, depths, size);
+}
+
+LeafRows LeafRows::Unpack(const char* packed, size_t size, size_t width, bool has_depths) {
+  LeafRows rows{.size = size, .width = width, .offsets = reinterpret_cast<const int32_t*>(packed)};
+  rows.values = packed + OffsetBytes(rows);
+  if (has_depths) rows.depths = reinterpret_cast<const uint8_t*>(rows.values + rows.value_bytes());
+  return rows;
+}
+
+size_t RowsToFill(const LeafRows& rows, std::span<const uint32_t> order, size_t max_bytes) {
+  if (!rows.is_variable()) return std::min(order.size(), (max_bytes - 1) / rows.width + 1);
+  size_t count = 0;
+  for (size_t bytes = 0; count < order.size() && bytes < max_bytes;) {
+    bytes += rows.length(order[count++]);
+  }
+  return count;
+}
+
 void LeafBuffer::Reset(size_t width) {
+  // Else every leaf of a batch would keep room for the largest rows that it ever had.
+  constexpr size_t kAlwaysKeptBytes = 64 << 10;
+  if (values_.capacity() > 8 * values_.size() + kAlwaysKeptBytes) values_ = Bytes();
   width_ = width;
   size_ = 0;
   depths_.Truncate(0);
@@ -170,6 +231,15 @@ size_t LeafBatch::bytes() const {
   size_t total = 0;
   for (const LeafBuffer& leaf : leaves) total += leaf.bytes();
   return total;
+}
+
+void LeafBatch::MeasureRows(std::vector<uint64_t>& row_bytes) const {
+  row_bytes.assign(row_count, least_row_bytes());
+  for (const LeafBuffer& leaf : leaves) {
+    const LeafRows rows = leaf.rows();
+    if (!rows.is_variable()) continue;
+    for (size_t row = 0; row < rows.size; ++row) row_bytes[row] += rows.length(row);
+  }
 }
 
 size_t LeafBatch::least_row_bytes() const {

@@ -14,9 +14,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -30,6 +28,7 @@ class Bytes {
   static constexpr size_t kPadding = 32;
 
   Bytes() = default;
+  ~Bytes();
   Bytes(Bytes&& other) noexcept { *this = std::move(other); }
   Bytes& operator=(Bytes&& other) noexcept {
     std::swap(data_, other.data_);
@@ -42,22 +41,19 @@ class Bytes {
   char* Extend(size_t count) {
     if (size_ + count + kPadding > capacity_) Grow(size_ + count + kPadding);
     size_ += count;
-    return data_.get() + size_ - count;
+    return data_ + size_ - count;
   }
   void Append(const void* bytes, size_t count);
   void Truncate(size_t size) { size_ = size; }
 
-  char* data() const { return data_.get(); }
+  char* data() const { return data_; }
   size_t size() const { return size_; }
+  size_t capacity() const { return capacity_; }
 
  private:
-  struct Free {
-    void operator()(char* bytes) const { std::free(bytes); }
-  };
-
   void Grow(size_t capacity);
 
-  std::unique_ptr<char, Free> data_;
+  char* data_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;
 };
@@ -78,6 +74,11 @@ struct LeafRows {
   }
   LeafRows Slice(size_t begin, size_t count) const;
 
+  // In one piece, for this process alone to read: offsets, values, depths, and padding to 8 bytes.
+  size_t packed_bytes() const;
+  void Pack(char* out) const;
+  static LeafRows Unpack(const char* packed, size_t size, size_t width, bool has_depths);
+
   size_t size = 0;
   size_t width = 0;
   const uint8_t* depths = nullptr;   // Null if all are 0.
@@ -85,12 +86,33 @@ struct LeafRows {
   const char* values = nullptr;      // Starts with the first row's.
 };
 
+// How many of rows[order[0]], rows[order[1]], ... it takes to bring their values to `max_bytes`, or
+// all of them. REQUIRES: max_bytes > 0.
+size_t RowsToFill(const LeafRows& rows, std::span<const uint32_t> order, size_t max_bytes);
+
+// Calls visit(repetition level, depth, value) for each entry in the rows of a leaf in a list or
+// map, whose values have the given width. A null's value is empty.
+template <typename Visit>
+void ForEachEntry(std::string_view entries, size_t width, Visit visit) {
+  for (const char *next = entries.data(), *end = next + entries.size(); next < end;) {
+    const auto repetition = static_cast<uint8_t>(*next++);
+    const auto depth = static_cast<uint8_t>(*next++);
+    auto length = static_cast<uint32_t>(depth == 0 ? width : 0);
+    if (depth == 0 && width == kVariableWidth) {
+      std::memcpy(&length, next, sizeof(length));
+      next += sizeof(length);
+    }
+    visit(repetition, depth, std::string_view(next, length));
+    next += length;
+  }
+}
+
 // Owns rows of one leaf. Throws std::length_error past 2 GiB of variable-width values.
 class LeafBuffer {
  public:
   explicit LeafBuffer(size_t width = 0) { Reset(width); }
 
-  // Empties the buffer and keeps its memory.
+  // Empties the buffer. It keeps its memory, unless the last rows needed far less.
   void Reset(size_t width);
   void Clear() { Reset(width_); }
   // Keeps the first `size` rows.
@@ -165,6 +187,8 @@ struct LeafBatch {
   size_t bytes() const;
   // Of a row whose values of variable width are all empty.
   size_t least_row_bytes() const;
+  // Gives each row's size, by which all memory for rows is counted; see LeafRows::bytes.
+  void MeasureRows(std::vector<uint64_t>& row_bytes) const;
 
   std::vector<LeafBuffer> leaves;
   size_t row_count = 0;

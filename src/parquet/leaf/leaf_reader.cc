@@ -6,11 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "parquet/column_page.h"
+#include "base/bytes.h"
 #include "parquet/column_reader.h"
 #include "parquet/file_reader.h"
 #include "parquet/leaf/leaf_type.h"
+#include "parquet/leaf/pages.h"
 #include "parquet/leaf/physical.h"
+#include "parquet/run/budget.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -24,48 +26,46 @@ constexpr size_t kStepLevels = 1024;
                              "promises; the file is damaged");
 }
 
-// Counts what Arrow keeps of the pages that pass: the largest as stored and as decompressed, and a
-// copy of the dictionary. Its buffers never shrink.
-class CountedPages final : public pq::PageReader {
- public:
-  CountedPages(std::unique_ptr<pq::PageReader> pages, uint64_t stored_bytes)
-      : pages_(std::move(pages)), stored_bytes_(stored_bytes) {}
-
-  std::shared_ptr<pq::Page> NextPage() override {
-    std::shared_ptr<pq::Page> page = pages_->NextPage();
-    if (page == nullptr) return page;
-    page_bytes_ = std::max<uint64_t>(page_bytes_, page->size());
-    if (page->type() == pq::PageType::DICTIONARY_PAGE) dictionary_bytes_ = page->size();
-    return page;
-  }
-  void set_max_page_header_size(uint32_t size) override { pages_->set_max_page_header_size(size); }
-
-  uint64_t held_bytes() const {
-    return std::min(page_bytes_, stored_bytes_) + page_bytes_ + dictionary_bytes_;
-  }
-
- private:
-  std::unique_ptr<pq::PageReader> pages_;
-  uint64_t stored_bytes_;  // Of the whole chunk.
-  uint64_t page_bytes_ = 0;
-  uint64_t dictionary_bytes_ = 0;
-};
-
 template <typename DType>
 class ChunkReader : public LeafReader {
  public:
-  ChunkReader(const pq::ColumnDescriptor& leaf, std::unique_ptr<CountedPages> pages)
+  ChunkReader(const pq::ColumnDescriptor& leaf, std::unique_ptr<Pages> pages)
       : leaf_(leaf),
         pages_(*pages),
         chunk_(std::static_pointer_cast<pq::TypedColumnReader<DType>>(
-            pq::ColumnReader::Make(&leaf, std::move(pages)))) {}
+            pq::ColumnReader::Make(&leaf, std::move(pages), PagePool()))) {}
 
   uint64_t held_bytes() const override { return pages_.held_bytes(); }
 
  protected:
+  using T = typename DType::c_type;
+
+  const pq::ColumnDescriptor& leaf() const { return leaf_; }
+
+  // As TypedColumnReader::ReadBatch. The values last until the next call.
+  int64_t Decode(size_t max_levels, int16_t* definitions, int16_t* repetitions, T* values,
+                 int64_t& value_count) {
+    if constexpr (kIsByteArray<T>) {
+      if (chunk_->HasNext() && pages_.referenced_file() != nullptr) {
+        const int64_t count = chunk_->ReadBatch(1, definitions, repetitions, values, &value_count);
+        if (value_count == 1) *values = Fetch(Load<ValueReference>(values->ptr));
+        return count;
+      }
+    }
+    return chunk_->ReadBatch(max_levels, definitions, repetitions, values, &value_count);
+  }
+
+ private:
+  pq::ByteArray Fetch(ValueReference value) {
+    fetched_.Truncate(0);
+    pages_.referenced_file()->Read(value.offset, {fetched_.Extend(value.length), value.length});
+    return {value.length, reinterpret_cast<const uint8_t*>(fetched_.data())};
+  }
+
   const pq::ColumnDescriptor& leaf_;
-  const CountedPages& pages_;
+  const Pages& pages_;
   std::shared_ptr<pq::TypedColumnReader<DType>> chunk_;
+  Bytes fetched_;
 };
 
 // A leaf outside lists and maps: one level a row. Values are decoded a step ahead, as pointers into
@@ -102,15 +102,14 @@ class FlatReader final : public ChunkReader<DType> {
     int64_t value_count = 0;
     row_ = 0;
     value_ = values_.data();
-    row_count_ =
-        this->chunk_->ReadBatch(max_rows, levels.data(), nullptr, values_.data(), &value_count);
-    if (row_count_ == 0) ThrowDamaged(this->leaf_);
+    row_count_ = this->Decode(max_rows, levels.data(), nullptr, values_.data(), value_count);
+    if (row_count_ == 0) ThrowDamaged(this->leaf());
     has_nulls_ = static_cast<size_t>(value_count) != row_count_;
     if (!has_nulls_) return;
-    const int16_t max_level = this->leaf_.max_definition_level();
+    const int16_t max_level = this->leaf().max_definition_level();
     for (size_t i = 0; i < row_count_; ++i) depths_[i] = max_level - levels[i];
     if (std::count(depths_.begin(), depths_.begin() + row_count_, 0) != value_count) {
-      ThrowDamaged(this->leaf_);
+      ThrowDamaged(this->leaf());
     }
   }
 
@@ -183,10 +182,10 @@ class RepeatedReader final : public ChunkReader<DType> {
         ++rows;
         out.AppendValue(0);
       }
-      if (rows == 0) ThrowDamaged(this->leaf_);
+      if (rows == 0) ThrowDamaged(this->leaf());
       AppendEntry(out);
     }
-    if (rows < max_rows) ThrowDamaged(this->leaf_);
+    if (rows < max_rows) ThrowDamaged(this->leaf());
     return rows;
   }
 
@@ -196,18 +195,18 @@ class RepeatedReader final : public ChunkReader<DType> {
   bool Refill() {
     level_ = 0;
     value_ = 0;
-    level_count_ = this->chunk_->ReadBatch(kStepLevels, definitions_.data(), repetitions_.data(),
-                                           values_.data(), &value_count_);
+    level_count_ = this->Decode(kStepLevels, definitions_.data(), repetitions_.data(),
+                                values_.data(), value_count_);
     return level_count_ > 0;
   }
 
   void AppendEntry(LeafBuffer& out) {
-    const int depth = this->leaf_.max_definition_level() - definitions_[level_];
+    const int depth = this->leaf().max_definition_level() - definitions_[level_];
     char* const levels = out.ExtendValue(2);
     levels[0] = static_cast<char>(repetitions_[level_]);
     levels[1] = static_cast<char>(depth);
     if (depth != 0) return;
-    if (value_ == value_count_) ThrowDamaged(this->leaf_);
+    if (value_ == value_count_) ThrowDamaged(this->leaf());
     const T& value = values_[value_++];
     if constexpr (kIsByteArray<T>) {
       std::memcpy(out.ExtendValue(sizeof(value.len)), &value.len, sizeof(value.len));
@@ -216,7 +215,7 @@ class RepeatedReader final : public ChunkReader<DType> {
     std::ranges::copy(bytes, out.ExtendValue(bytes.size()));
   }
 
-  const size_t width_ = ValueWidth(this->leaf_);
+  const size_t width_ = ValueWidth(this->leaf());
   int64_t level_ = 0;
   int64_t level_count_ = 0;
   int64_t value_ = 0;
@@ -277,9 +276,13 @@ std::unique_ptr<LeafReader> LeafReader::OfSequence(int64_t first, int64_t step) 
 
 std::unique_ptr<LeafReader> LeafReader::Of(pq::RowGroupReader& row_group, int column) {
   const pq::RowGroupMetaData& footer = *row_group.metadata();
-  auto pages = std::make_unique<CountedPages>(row_group.GetColumnPageReader(column),
-                                              footer.ColumnChunk(column)->total_compressed_size());
-  const pq::ColumnDescriptor& leaf = *footer.schema()->Column(column);
+  return Of(*footer.schema()->Column(column),
+            std::make_unique<Pages>(row_group.GetColumnPageReader(column),
+                                    footer.ColumnChunk(column)->total_compressed_size()));
+}
+
+std::unique_ptr<LeafReader> LeafReader::Of(const pq::ColumnDescriptor& leaf,
+                                           std::unique_ptr<Pages> pages) {
   return VisitPhysicalType(
       leaf.physical_type(), [&]<typename DType>(DType) -> std::unique_ptr<LeafReader> {
         if (leaf.max_repetition_level() > 0) {

@@ -16,10 +16,14 @@ class RowGroupReader;
 
 namespace lakecurve::internal {
 
+class Pages;
+
 class LeafReader {
  public:
   // Reads one column chunk.
   static std::unique_ptr<LeafReader> Of(::parquet::RowGroupReader& row_group, int column);
+  static std::unique_ptr<LeafReader> Of(const ::parquet::ColumnDescriptor& leaf,
+                                        std::unique_ptr<Pages> pages);
   // Stands in for a top-level column that a file lacks. REQUIRES: that column is optional.
   static std::unique_ptr<LeafReader> OfNulls(const ::parquet::ColumnDescriptor& leaf);
   // Stands in for a column of int64 that counts from `first` by `step`.

@@ -3,6 +3,7 @@
 #ifndef LAKECURVE_SRC_PARQUET_LEAF_LEAF_SOURCE_H_
 #define LAKECURVE_SRC_PARQUET_LEAF_LEAF_SOURCE_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -18,6 +19,12 @@
 
 namespace lakecurve::internal {
 
+// The largest things that scans have had to hold whole. Threads may share one.
+struct ScanPeaks {
+  std::atomic<uint64_t> row_bytes = 0;
+  std::atomic<uint64_t> page_bytes = 0;  // Of one leaf, as LeafReader::held_bytes counts them.
+};
+
 // What one scan may hold. The rows that it gives do not depend on these.
 struct ScanLimits {
   // A batch ends once it has this many, and holds at most twice as many and a row.
@@ -25,6 +32,7 @@ struct ScanLimits {
   // For the pages of all leaves. Those that do not fit are decoded in turn into a temporary file.
   uint64_t page_bytes = 256 << 20;
   std::string spill_directory;  // Empty for the system's.
+  ScanPeaks* peaks = nullptr;   // Raised by the scan, if set.
 };
 
 // Collects the rows of a scan and passes them on in batches of bounded size.
@@ -39,6 +47,8 @@ class BatchFiller {
   absl::Status Read(uint64_t row_count, absl::FunctionRef<std::unique_ptr<LeafReader>(size_t)> open,
                     std::string_view context);
 
+  const ScanLimits& limits() const { return limits_; }
+
   // For a source that appends to the batch itself.
   LeafBatch& batch() { return batch_; }
   absl::Status FlushIfFull();
@@ -46,12 +56,16 @@ class BatchFiller {
   absl::Status Flush();
 
  private:
+  class Readers;
+
+  size_t ReadAhead(Readers& readers, size_t max_rows);
   size_t CountedBytes() const;
   size_t RowsThatMayFit() const;
 
   LeafBatch& batch_;
   const ScanLimits& limits_;
   std::vector<LeafBuffer> surplus_;  // Rows that some leaves have read ahead of the batch.
+  std::vector<uint64_t> row_bytes_;
   absl::FunctionRef<absl::Status()> on_full_;
 };
 

@@ -1,2 +1,2 @@
 target_sources(lakecurve_parquet PRIVATE
-  errors.cc job.cc)
+  budget.cc errors.cc job.cc)

@@ -1,50 +1,78 @@
 // Shares the memory budget among the phases of a rewrite. Neither the budget nor the thread count
 // affects what is written.
+//
+// Reading and writing never overlap. Each takes the lanes that fit, and stored rows get the rest.
+// A lane of reading is held to its share as it counts what it decodes; one of writing is planned
+// from the bytes that reading counted.
 
 #ifndef LAKECURVE_SRC_PARQUET_RUN_BUDGET_H_
 #define LAKECURVE_SRC_PARQUET_RUN_BUDGET_H_
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
-#include "parquet/run/job.h"
+namespace arrow {
+class MemoryPool;
+}  // namespace arrow
 
 namespace lakecurve::internal {
 
-// Reading and writing never overlap. Each takes the lanes that fit, and stored rows get the rest.
+// The least budget for a table's largest row, and for its largest page that must be held whole.
+uint64_t NeededBytes(size_t leaf_count, uint64_t row_bytes, uint64_t page_bytes);
+
+// For Arrow's pages and dictionaries. Its default pool keeps some 50 MB that were freed, and clears
+// huge pages that a small table never fills (`scripts/bench memory`).
+arrow::MemoryPool* PagePool();
+
+// Gives the system what the allocator has kept of freed memory. It would else count twice, since a
+// phase's buffers seldom fit those of the last.
+void ReleaseFreedMemory();
+
+struct ReadShare {
+  // What is left for stored rows, once one of `row_bytes` has been met.
+  uint64_t StoreBytes(uint64_t row_bytes) const;
+
+  size_t lanes = 1;
+  size_t batch_bytes = 0;
+  uint64_t page_bytes = 0;  // For each lane.
+  uint64_t spare_bytes = 0;
+};
+
+// Of one file being written.
+struct WriteCosts {
+  uint64_t bucket_bytes = 0;     // To sort the largest bucket.
+  uint64_t row_bytes = 0;        // Of the largest row.
+  uint64_t row_group_bytes = 0;  // To encode all columns of a row group side by side.
+  uint64_t column_bytes = 0;     // To encode them in turn.
+};
+
+struct WriteShare {
+  size_t lanes = 1;            // Files written at once.
+  size_t buckets_at_once = 1;  // In each lane.
+  bool is_by_column = false;
+  uint64_t store_bytes = 0;
+};
+
 class Budget {
  public:
   static constexpr size_t kMaxBuckets = 1024;
 
-  Budget(uint64_t memory_bytes, size_t threads)
-      : bytes_(std::max(memory_bytes, kMinBytes)), threads_(std::min(threads, kMaxOpenFiles)) {}
+  Budget(uint64_t memory_bytes, size_t threads);
 
-  // A batch should fit in the cache, but give each of many buckets a piece worth a disk read.
-  size_t BatchBytes(size_t bucket_count) const {
-    return std::min<uint64_t>(std::max(kCacheBytes, bucket_count * kPieceBytes), bytes_ / 16);
-  }
-  uint64_t ReadLaneBytes(size_t bucket_count, uint64_t scan_bytes) const {
-    return 4 * BatchBytes(bucket_count) + scan_bytes;
-  }
+  // Larger buckets are split again.
+  uint64_t max_bucket_bytes() const;
 
-  uint64_t max_bucket_bytes() const { return std::min<uint64_t>(bytes_ / 8, uint64_t{1} << 30); }
-  size_t BucketCount(double sort_bytes) const {
-    const double aim = std::min<double>(2 * kCacheBytes, max_bucket_bytes() / 2.0);
-    return static_cast<size_t>(std::min<double>(sort_bytes / aim + 1, kMaxBuckets));
-  }
+  // For rows that take `sort_bytes` or more to sort.
+  size_t BucketCount(uint64_t sort_bytes, uint64_t row_count, size_t leaf_count) const;
 
-  // How many tasks of this size may run at once beside `held_bytes`.
-  size_t Lanes(uint64_t lane_bytes, uint64_t held_bytes = 0) const {
-    return std::clamp<uint64_t>(Left(held_bytes) / (lane_bytes + 1), 1, threads_);
-  }
+  // For dealing rows into buckets. `scan_bytes` is what the source expects of its pages.
+  ReadShare ForReading(size_t split_count, uint64_t scan_bytes, size_t bucket_count = 1,
+                       size_t leaf_count = 1) const;
 
-  uint64_t Left(uint64_t held_bytes) const { return bytes_ - std::min(held_bytes, bytes_); }
+  WriteShare ForWriting(size_t file_count, const WriteCosts& costs) const;
 
  private:
-  static constexpr uint64_t kMinBytes = 1 << 20;
-  static constexpr uint64_t kCacheBytes = 1 << 20;  // Tuned on `scripts/bench cluster`.
-  static constexpr uint64_t kPieceBytes = 16 << 10;
+  uint64_t max_batch_bytes() const { return bytes_ / 16; }
 
   uint64_t bytes_;
   size_t threads_;

@@ -15,13 +15,21 @@ namespace {
 // Ids ascend in input order, and need no row counts of earlier splits.
 uint64_t RowId(size_t split, uint64_t row) { return uint64_t{split} << 40 | row; }
 
-// The same for every row: the slots of fixed width, and an offset for each other leaf.
-uint64_t FixedRowBytes(const LeafBatch& batch) {
-  uint64_t bytes = 0;
-  for (const LeafBuffer& leaf : batch.leaves) {
-    bytes += leaf.width() == kVariableWidth ? sizeof(int32_t) : leaf.width();
-  }
-  return bytes;
+// Scans a split into `batch`. Passes each batch's first row id to `visit`, and counts its rows as
+// done.
+absl::Status Scan(const Pass& pass, const LeafSource& source, size_t split,
+                  std::span<const int> leaves, LeafBatch& batch,
+                  absl::FunctionRef<absl::Status(uint64_t)> visit) {
+  LAKECURVE_ASSIGN_OR_RETURN(bool goes_on, pass.goes_on());
+  if (!goes_on) return absl::OkStatus();
+  const absl::Status status =
+      ScanSplit(source, split, leaves, pass.limits, batch, [&](uint64_t first_row) {
+        LAKECURVE_ASSIGN_OR_RETURN(goes_on, pass.goes_on());
+        if (!goes_on) return absl::CancelledError();
+        LAKECURVE_RETURN_IF_ERROR(visit(RowId(split, first_row)));
+        return pass.job.Advance(batch.row_count);
+      });
+  return goes_on ? status : absl::OkStatus();
 }
 
 // One lane of DistributeByKey.
@@ -36,7 +44,7 @@ class Dealer {
         batch_(pass.schema.MakeBatch(pass.schema.all_leaves())),
         dealt_(pass.schema.MakeBatch(pass.schema.all_leaves())),
         range_rows_(edges.range_count()),
-        range_variable_bytes_(edges.range_count()) {}
+        range_bytes_(edges.range_count()) {}
 
   // Rows are reordered while the batch is in the cache, and reach the store in whole runs.
   absl::Status Deal(uint64_t first_row_id, RowStore& store) {
@@ -54,17 +62,14 @@ class Dealer {
 
   LeafBatch& batch() { return batch_; }
   uint64_t rows_in(size_t range) const { return range_rows_[range]; }
-  uint64_t bytes_in(size_t range) const {
-    return range_rows_[range] * fixed_row_bytes_ + range_variable_bytes_[range];
-  }
+  uint64_t bytes_in(size_t range) const { return range_bytes_[range]; }
 
  private:
   void Tally() {
-    for (const uint32_t range : ranges_) ++range_rows_[range];
-    for (const LeafBuffer& leaf : batch_.leaves) {
-      const LeafRows rows = leaf.rows();
-      if (!rows.is_variable()) continue;
-      for (size_t i = 0; i < rows.size; ++i) range_variable_bytes_[ranges_[i]] += rows.length(i);
+    batch_.MeasureRows(row_bytes_);
+    for (size_t row = 0; row < ranges_.size(); ++row) {
+      ++range_rows_[ranges_[row]];
+      range_bytes_[ranges_[row]] += row_bytes_[row];
     }
   }
 
@@ -91,9 +96,9 @@ class Dealer {
   LeafViewer viewer_;
   LeafBatch batch_;
   LeafBatch dealt_;
-  const uint64_t fixed_row_bytes_ = FixedRowBytes(batch_);
   std::vector<uint64_t> range_rows_;
-  std::vector<uint64_t> range_variable_bytes_;
+  std::vector<uint64_t> range_bytes_;
+  std::vector<uint64_t> row_bytes_;
   Scratch scratch_;
   std::vector<uint32_t> ranges_;
   std::vector<uint32_t> order_;
@@ -106,11 +111,13 @@ absl::StatusOr<std::vector<Bucket>> SplitBucket(const Pass& pass, const Key& key
                                                 RowStore& store) {
   constexpr size_t kMaxParts = 256;
   constexpr size_t kSampleRowsPerPart = 64;
-  const size_t parts = std::min<size_t>(4 * SortBytes(bucket) / max_bytes, kMaxParts);
+  const size_t parts = std::min<size_t>(4 * SortBytes(bucket, &key) / max_bytes, kMaxParts);
   LAKECURVE_ASSIGN_OR_RETURN(std::vector<PieceLocation> pieces, store.ListPieces(bucket));
   const BucketSource source(store, bucket, std::move(pieces));
-  LAKECURVE_ASSIGN_OR_RETURN(const KeySample sample,
-                             SampleKeys(pass, source, {.max_rows = parts * kSampleRowsPerPart}));
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const KeySample sample,
+      SampleKeys(pass, source,
+                 {.max_rows = parts * kSampleRowsPerPart, .max_bytes = max_bytes / 2}));
   LAKECURVE_ASSIGN_OR_RETURN(const Edges edges,
                              Edges::FromSample(key, sample.rows, sample.table_rows, {}, 4 * parts));
   LAKECURVE_ASSIGN_OR_RETURN(Distribution split,
@@ -120,9 +127,16 @@ absl::StatusOr<std::vector<Bucket>> SplitBucket(const Pass& pass, const Key& key
 
 }  // namespace
 
+absl::Status MeasurePeaks(const Pass& pass, const LeafSource& source) {
+  return pass.job.ForEach(source.split_count(), pass.lanes, [&](size_t split, size_t /*lane*/) {
+    LeafBatch batch = pass.schema.MakeBatch(pass.schema.all_leaves());
+    return Scan(pass, source, split, pass.schema.all_leaves(), batch,
+                [](uint64_t) { return absl::OkStatus(); });
+  });
+}
+
 absl::StatusOr<KeySample> SampleKeys(const Pass& pass, const LeafSource& source,
                                      const SampleOptions& options) {
-  constexpr size_t kBatchBytes = 1 << 20;
   const std::vector<int> leaves = LeavesOf(pass.key_fields);
   std::mutex mutex;
   Sample sample(options);
@@ -135,13 +149,11 @@ absl::StatusOr<KeySample> SampleKeys(const Pass& pass, const LeafSource& source,
       pass.job.ForEach(source.split_count(), pass.lanes, [&](size_t split, size_t lane) {
         LeafBatch& batch = batches[lane];
         LeafViewer viewer(pass.schema, pass.key_fields);
-        return ScanSplit(source, split, leaves, {std::min(kBatchBytes, pass.batch_bytes)}, batch,
-                         [&](uint64_t first_row) {
-                           const Batch keys = viewer.View(batch.leaves);
-                           const std::lock_guard lock(mutex);
-                           LAKECURVE_RETURN_IF_ERROR(sample.Add(keys, RowId(split, first_row)));
-                           return pass.job.Advance(batch.row_count);
-                         });
+        return Scan(pass, source, split, leaves, batch, [&](uint64_t first_row_id) {
+          const Batch keys = viewer.View(batch.leaves);
+          const std::lock_guard lock(mutex);
+          return sample.Add(keys, first_row_id);
+        });
       }));
   return KeySample{sample.Rows(), sample.rows_seen()};
 }
@@ -164,11 +176,8 @@ absl::StatusOr<Distribution> DistributeByKey(const Pass& pass, const LeafSource&
   LAKECURVE_RETURN_IF_ERROR(
       pass.job.ForEach(source.split_count(), pass.lanes, [&](size_t split, size_t lane) {
         Dealer& dealer = dealers[lane];
-        return ScanSplit(source, split, pass.schema.all_leaves(), {pass.batch_bytes},
-                         dealer.batch(), [&](uint64_t first_row) {
-                           LAKECURVE_RETURN_IF_ERROR(dealer.Deal(RowId(split, first_row), store));
-                           return pass.job.Advance(dealer.batch().row_count);
-                         });
+        return Scan(pass, source, split, pass.schema.all_leaves(), dealer.batch(),
+                    [&](uint64_t first_row_id) { return dealer.Deal(first_row_id, store); });
       }));
 
   for (size_t range = 0; range < range_count; ++range) {
@@ -197,18 +206,12 @@ absl::StatusOr<Distribution> DistributeInOrder(const Pass& pass, const LeafSourc
     Split& split = splits[index];
     LeafBatch batch = pass.schema.MakeBatch(pass.schema.all_leaves());
     Bytes packed;
-    return ScanSplit(source, index, pass.schema.all_leaves(), {pass.batch_bytes}, batch,
-                     [&](uint64_t) {
-                       split.row_count += batch.row_count;
-                       split.bytes += batch.row_count * FixedRowBytes(batch);
-                       for (const LeafBuffer& leaf : batch.leaves) {
-                         if (leaf.width() == kVariableWidth)
-                           split.bytes += leaf.rows().value_bytes();
-                       }
-                       const RowStore::Share share{&split.buckets.emplace_back(), batch.row_count};
-                       LAKECURVE_RETURN_IF_ERROR(store.Add(batch, {&share, 1}, 0, packed));
-                       return pass.job.Advance(batch.row_count);
-                     });
+    return Scan(pass, source, index, pass.schema.all_leaves(), batch, [&](uint64_t) {
+      split.row_count += batch.row_count;
+      for (const LeafBuffer& leaf : batch.leaves) split.bytes += leaf.rows().bytes();
+      const RowStore::Share share{&split.buckets.emplace_back(), batch.row_count};
+      return store.Add(batch, {&share, 1}, 0, packed);
+    });
   }));
 
   Distribution result;
@@ -219,9 +222,11 @@ absl::StatusOr<Distribution> DistributeInOrder(const Pass& pass, const LeafSourc
   return result;
 }
 
-uint64_t SortBytes(const Bucket& bucket) {
-  constexpr uint64_t kWorkBytesPerRow = 40;  // A key, a place in the permutation, and the sort's.
-  return bucket.bytes + bucket.row_count * kWorkBytesPerRow;
+uint64_t SortBytes(const Bucket& bucket, const Key* key) {
+  constexpr uint64_t kWorkBytesPerRow = 32;  // A place in the permutation, and the sort's own.
+  const uint64_t key_bytes =
+      key != nullptr ? std::max<uint64_t>(key->key_bytes(), sizeof(uint64_t)) : 0;
+  return bucket.bytes + bucket.row_count * (key_bytes + kWorkBytesPerRow);
 }
 
 absl::Status SplitLargeBuckets(const Pass& pass, const Key& key, uint64_t max_bytes,
@@ -232,7 +237,7 @@ absl::Status SplitLargeBuckets(const Pass& pass, const Key& key, uint64_t max_by
     const Bucket bucket = pending.back();
     pending.pop_back();
     std::vector<Bucket> parts;
-    if (SortBytes(bucket) > max_bytes && bucket.row_count > 1) {
+    if (SortBytes(bucket, &key) > max_bytes && bucket.row_count > 1) {
       pass.job.StartStage("repartitioning", 2 * bucket.row_count);
       LAKECURVE_ASSIGN_OR_RETURN(parts, SplitBucket(pass, key, bucket, max_bytes, store));
     }

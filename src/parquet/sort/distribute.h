@@ -1,10 +1,11 @@
-// The two passes over a source: one samples its key columns, and one deals its rows into buckets.
+// The passes over a source: one samples its key columns, and one deals its rows into buckets.
 
 #ifndef LAKECURVE_SRC_PARQUET_SORT_DISTRIBUTE_H_
 #define LAKECURVE_SRC_PARQUET_SORT_DISTRIBUTE_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -26,10 +27,16 @@ inline constexpr size_t kMaxSplits = size_t{1} << 24;
 struct Pass {
   const TableSchema& schema;
   std::span<const LeafField> key_fields;
-  size_t lanes;        // Splits read at once. Each lane holds about three batches.
-  size_t batch_bytes;  // Results do not depend on it, nor on `lanes`.
+  size_t lanes;  // Splits read at once. Results depend neither on it nor on the limits.
+  ScanLimits limits;
   Job& job;
+  // Called on any thread before a batch is used. Once it has said false it keeps saying so; the
+  // pass then ends early without an error, and its result is of no use.
+  std::function<absl::StatusOr<bool>()> goes_on = [] { return true; };
 };
+
+// Reads all leaves, only to raise the limits' peaks.
+absl::Status MeasurePeaks(const Pass& pass, const LeafSource& source);
 
 struct KeySample {
   SampledRows rows;
@@ -54,8 +61,8 @@ absl::StatusOr<Distribution> DistributeByKey(const Pass& pass, const LeafSource&
 absl::StatusOr<Distribution> DistributeInOrder(const Pass& pass, const LeafSource& source,
                                                RowStore& store);
 
-// What it takes to sort a bucket.
-uint64_t SortBytes(const Bucket& bucket);
+// What it takes to sort a bucket, by a key if there is one.
+uint64_t SortBytes(const Bucket& bucket, const Key* key);
 
 // Distributes again every bucket whose SortBytes is above `max_bytes`. That happens if the table is
 // hundreds of times the memory budget, or if some keys have far larger rows than others.

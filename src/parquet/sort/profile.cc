@@ -26,6 +26,16 @@ uint64_t ByteProfile::RowAt(double bytes) const {
   return row_ends_[run - 1] + std::llround(share * (row_ends_[run] - row_ends_[run - 1]));
 }
 
+ByteProfile ByteProfile::Slice(uint64_t begin, uint64_t end) const {
+  ByteProfile slice;
+  for (auto next = std::ranges::upper_bound(row_ends_, begin); begin < end; ++next) {
+    const uint64_t stop = std::min(*next, end);
+    slice.Append(stop - begin, Bytes(begin, stop));
+    begin = stop;
+  }
+  return slice;
+}
+
 ByteProfile ByteProfile::ScaledTo(const ByteProfile& measured) const {
   ByteProfile scaled;
   auto next = row_ends_.begin();

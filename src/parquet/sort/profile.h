@@ -24,6 +24,9 @@ class ByteProfile {
   // The inverse of BytesBefore, to the nearest row.
   uint64_t RowAt(double bytes) const;
 
+  // Of the rows [begin, end), counted from `begin`.
+  ByteProfile Slice(uint64_t begin, uint64_t end) const;
+
   // Scaled run by run to the bytes of `measured`, which covers the same rows.
   ByteProfile ScaledTo(const ByteProfile& measured) const;
 

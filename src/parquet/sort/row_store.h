@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <optional>
+#include <shared_mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -16,12 +18,12 @@
 #include "absl/status/statusor.h"
 #include "parquet/leaf/leaf.h"
 #include "parquet/leaf/leaf_source.h"
+#include "parquet/store/local_file.h"
 
 namespace lakecurve::internal {
 
 // Where a piece is: the rows that one batch gave to one bucket, in input order.
 struct PieceLocation {
-  const char* memory = nullptr;  // Null if it is in the file.
   uint64_t offset = 0;
   uint64_t size = 0;  // 0 for no piece.
 };
@@ -34,7 +36,8 @@ struct Bucket {
   uint64_t bytes = 0;
 };
 
-// Threads may share one.
+// Pieces lie end to end: the first of their bytes in memory, and the rest at their own offsets in a
+// sparse file. Threads may add at once, or read at once.
 class RowStore {
  public:
   // The rows of a batch, up to `end`, that go to a bucket.
@@ -43,8 +46,7 @@ class RowStore {
     size_t end;
   };
 
-  RowStore(uint64_t memory_bytes, std::string spill_directory)
-      : memory_left_(memory_bytes), spill_directory_(std::move(spill_directory)) {}
+  RowStore(uint64_t memory_bytes, std::string spill_directory);
   RowStore(const RowStore&) = delete;
   RowStore& operator=(const RowStore&) = delete;
   ~RowStore();
@@ -60,24 +62,24 @@ class RowStore {
   absl::Status Read(const PieceLocation& piece, std::span<const int> leaves, Bytes& scratch,
                     LeafBatch& out) const;
 
+  // Keeps at most `memory_bytes` in memory from now on, and moves the rest to the file. Threads may
+  // add meanwhile, but not read.
+  absl::Status Shrink(uint64_t memory_bytes);
+
   uint64_t resident_bytes() const { return resident_bytes_; }
-  uint64_t spilled_bytes() const { return file_size_; }
+  uint64_t spilled_bytes() const { return size_ - resident_bytes_; }
 
  private:
-  absl::StatusOr<PieceLocation> Allocate(size_t size);
   absl::Status OpenFile();
-  absl::Status ReadFile(uint64_t offset, size_t size, void* out) const;
-  absl::Status WriteFile(uint64_t offset, std::span<const char> bytes) const;
-  absl::Status FileError(int error) const;
+  absl::Status Copy(uint64_t offset, std::span<char> out) const;
 
-  std::mutex mutex_;  // Guards allocation, and the buckets being added to.
-  uint64_t memory_left_;
+  std::shared_mutex mapping_mutex_;  // Shrink waits for those who write to memory_.
+  std::mutex mutex_;                 // Guards allocation, and the buckets being added to.
+  std::span<char> memory_;           // Takes memory only as far as it is written.
   uint64_t resident_bytes_ = 0;
-  std::vector<std::span<char>> mappings_;
-  std::span<char> unused_;  // The rest of the last mapping.
+  uint64_t size_ = 0;
   const std::string spill_directory_;
-  int file_ = -1;
-  uint64_t file_size_ = 0;
+  std::optional<LocalFile> file_;
 };
 
 // One bucket as a source, so that it can be distributed again.

@@ -16,7 +16,7 @@
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/leaf/leaf_type.h"
 #include "parquet/run/errors.h"
-#include "parquet/write/dictionary_choice.h"
+#include "parquet/write/row_group.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -116,31 +116,6 @@ std::shared_ptr<pq::schema::GroupNode> RootOf(const TableSchema& schema) {
   return std::static_pointer_cast<pq::schema::GroupNode>(schema.parquet().schema_root());
 }
 
-bool HasUnexpectedNan(std::span<const LeafWriter> leaves) {
-  return std::ranges::any_of(leaves, &LeafWriter::has_unexpected_nan);
-}
-
-absl::Status WriteRowGroup(SortedStream& rows, uint64_t begin, uint64_t end, uint64_t horizon,
-                           std::span<LeafWriter> leaves, pq::RowGroupWriter& row_group, Job& job) {
-  while (begin < end) {
-    LAKECURVE_ASSIGN_OR_RETURN(const std::vector<OrderedRows> runs, rows.Read(begin, end, horizon));
-    uint64_t count = 0;
-    for (const OrderedRows& run : runs) count += run.order.size();
-    begin += count;
-    LAKECURVE_RETURN_IF_ERROR(job.ForEach(leaves.size(), [&](size_t leaf) {
-      pq::ColumnWriter& chunk = *row_group.column(static_cast<int>(leaf));
-      for (const OrderedRows& run : runs) {
-        LAKECURVE_RETURN_IF_ERROR(leaves[leaf].Append(run.batch->leaves[leaf], run.order, chunk));
-      }
-      return begin == end ? leaves[leaf].Flush(chunk) : absl::OkStatus();
-    }));
-    if (HasUnexpectedNan(leaves)) return absl::AbortedError("the file must be started again");
-    LAKECURVE_RETURN_IF_ERROR(job.Advance(count));
-  }
-  row_group.Close();
-  return absl::OkStatus();
-}
-
 parquet::WrittenFile Describe(const pq::FileMetaData& footer, std::span<const LeafWriter> leaves) {
   parquet::WrittenFile file{.row_count = static_cast<uint64_t>(footer.num_rows())};
   std::vector<uint64_t> leaf_bytes(leaves.size());
@@ -175,6 +150,7 @@ absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema, const Inp
 
   pq::WriterProperties::Builder builder;
   StateProperties(builder);
+  builder.memory_pool(PagePool());
   builder.data_pagesize(PageBytes(schema))
       ->dictionary_pagesize_limit(DictionaryBytes(schema, input.categories));
   options.page_checksums.value_or(input.has_page_checksums) ? builder.enable_page_checksum()
@@ -224,14 +200,14 @@ absl::Status FileFormat::AddSeeds(const CategoryColumns& columns) {
   return absl::OkStatus();
 }
 
-absl::Status FileFormat::SeedDictionaries(bool is_first, pq::RowGroupWriter& row_group) const {
+absl::Status FileFormat::SeedDictionary(bool is_first, int leaf, pq::ColumnWriter& chunk) const {
   for (const Seed& seed : seeds_) {
-    if (!is_first && !seed.is_for_every_row_group) continue;
+    if (seed.leaf != leaf || (!is_first && !seed.is_for_every_row_group)) continue;
     const auto properties = pq::default_arrow_writer_properties();
     pq::ArrowWriteContext context(arrow::default_memory_pool(), properties.get());
     const int16_t no_levels[1] = {};
-    LAKECURVE_RETURN_IF_ERROR(FromArrow(row_group.column(seed.leaf)->WriteArrow(
-        no_levels, no_levels, 0, *seed.no_rows, &context, /*leaf_field_nullable=*/false)));
+    LAKECURVE_RETURN_IF_ERROR(FromArrow(chunk.WriteArrow(no_levels, no_levels, 0, *seed.no_rows,
+                                                         &context, /*leaf_field_nullable=*/false)));
   }
   return absl::OkStatus();
 }
@@ -256,20 +232,59 @@ std::shared_ptr<pq::WriterProperties> FileFormat::PropertiesFor(
   return builder.build();
 }
 
-absl::StatusOr<FileFormat> FileFormat::SuitedTo(SortedStream& rows, uint64_t row_count,
-                                                uint64_t row_group_rows) const {
-  LAKECURVE_ASSIGN_OR_RETURN(
-      const std::vector<int> leaves,
-      LeavesTooVariedForDictionary(rows, row_count, row_group_rows, PageBytes(*schema_)));
+FileFormat FileFormat::SuitedTo(const Repetition& repetition, uint64_t row_group_rows) const {
+  const DictionaryChoice choice = repetition.Choose(row_group_rows, PageBytes(*schema_));
   pq::WriterProperties::Builder builder(*properties_);
-  for (const int leaf : leaves) builder.disable_dictionary(schema_->leaf(leaf).path());
+  builder.dictionary_pagesize_limit(
+      std::max<int64_t>(properties_->dictionary_pagesize_limit(), choice.max_bytes));
+  for (const int leaf : choice.plain_leaves) builder.disable_dictionary(schema_->leaf(leaf).path());
   for (const Seed& seed : seeds_) builder.enable_dictionary(schema_->leaf(seed.leaf).path());
   FileFormat suited = *this;
   suited.properties_ = builder.build();
   return suited;
 }
 
-uint64_t FileFormat::page_bytes() const { return 3 * PageBytes(*schema_) * schema_->leaf_count(); }
+FileFormat FileFormat::ByColumn(std::string spill_directory) const {
+  FileFormat format = *this;
+  format.column_spill_directory_ = std::move(spill_directory);
+  return format;
+}
+
+WriteCosts FileFormat::Costs(uint64_t row_count, uint64_t bytes, uint64_t file_rows) const {
+  // A page or a dictionary is held as values, as a page, and compressed; and the values move as
+  // they grow. Beside those an encoder has its levels, its hash table and its codec.
+  constexpr uint64_t kCopies = 4;
+  constexpr uint64_t kEncoderBytes = 64 << 10;
+  // Arrow keeps a file's Bloom filters until its end: 10 bits a row, up to a power of two.
+  constexpr uint64_t kBloomBytesPerRow = 3;
+
+  uint64_t variable_bytes = bytes;
+  for (const int leaf : schema_->all_leaves()) {
+    const size_t width = RowWidth(schema_->leaf(leaf));
+    if (width != kVariableWidth) variable_bytes -= std::min(variable_bytes, row_count * width);
+  }
+  uint64_t fixed_work = 0;
+  uint64_t variable_work = 0;
+  uint64_t most_work = 0;
+  uint64_t largest_leaf = 0;
+  for (const int leaf : schema_->all_leaves()) {
+    const size_t width = RowWidth(schema_->leaf(leaf));
+    const uint64_t leaf_bytes = width == kVariableWidth ? variable_bytes : row_count * width;
+    const bool has_dictionary = properties_->dictionary_enabled(schema_->leaf(leaf).path());
+    const uint64_t page =
+        has_dictionary ? properties_->dictionary_pagesize_limit() : PageBytes(*schema_);
+    const uint64_t work = kCopies * std::min(leaf_bytes, page + LeafWriter::kStepBytes);
+    (width == kVariableWidth ? variable_work : fixed_work) += work;
+    most_work = std::max(most_work, work);
+    largest_leaf = std::max(largest_leaf, leaf_bytes);
+  }
+  const uint64_t bloom_bytes = bloom_leaves_.size() * file_rows * kBloomBytesPerRow;
+  // Finished pages are no larger than their rows, but a column's pages move as they grow.
+  return {.row_group_bytes = bytes + largest_leaf + fixed_work +
+                             std::min(variable_work, kCopies * variable_bytes) +
+                             schema_->leaf_count() * kEncoderBytes + bloom_bytes,
+          .column_bytes = most_work + kEncoderBytes + bloom_bytes};
+}
 
 std::vector<LeafWriter> FileFormat::MakeLeafWriters(std::span<const int> nan_leaves) const {
   std::vector<LeafWriter> leaves;
@@ -300,10 +315,14 @@ absl::StatusOr<parquet::WrittenFile> FileFormat::Write(SortedStream& rows, uint6
           const auto writer = pq::ParquetFileWriter::Open(
               sink, RootOf(*schema_), PropertiesFor(max_rows, nan_leaves), footer_keys_);
           for (uint64_t next = begin; const uint64_t end : row_group_ends) {
-            pq::RowGroupWriter& row_group = *writer->AppendBufferedRowGroup();
-            LAKECURVE_RETURN_IF_ERROR(SeedDictionaries(/*is_first=*/next == 0, row_group));
-            LAKECURVE_RETURN_IF_ERROR(WriteRowGroup(rows, std::exchange(next, end), end, horizon,
-                                                    leaves, row_group, job));
+            const auto seed = [&](int leaf, pq::ColumnWriter& chunk) {
+              return SeedDictionary(/*is_first=*/next == 0, leaf, chunk);
+            };
+            const RowGroupTask task{rows, next, end, horizon, leaves, seed, job};
+            LAKECURVE_RETURN_IF_ERROR(column_spill_directory_
+                                          ? WriteByColumn(task, *column_spill_directory_, *writer)
+                                          : WriteBuffered(task, *writer));
+            next = end;
           }
           writer->Close();
           parquet::WrittenFile file = Describe(*writer->metadata(), leaves);
@@ -311,7 +330,9 @@ absl::StatusOr<parquet::WrittenFile> FileFormat::Write(SortedStream& rows, uint6
           return file;
         });
     const absl::Status closed = FromArrow(sink->Close());
-    if (!HasUnexpectedNan(leaves)) return written.ok() && !closed.ok() ? closed : written;
+    if (std::ranges::none_of(leaves, &LeafWriter::has_unexpected_nan)) {
+      return written.ok() && !closed.ok() ? closed : written;
+    }
     for (const int leaf : schema_->all_leaves()) {
       if (leaves[leaf].has_unexpected_nan()) nan_leaves.push_back(leaf);
     }

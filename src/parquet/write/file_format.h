@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,12 +17,13 @@
 #include "lakecurve/parquet/rewrite.h"
 #include "parquet/input/input_traits.h"
 #include "parquet/input/table_schema.h"
+#include "parquet/run/budget.h"
 #include "parquet/run/job.h"
 #include "parquet/sort/sorted_stream.h"
+#include "parquet/write/dictionary_choice.h"
 #include "parquet/write/leaf_writer.h"
 
 namespace parquet {
-class RowGroupWriter;
 class WriterProperties;
 }  // namespace parquet
 
@@ -36,13 +38,14 @@ class FileFormat {
   static absl::StatusOr<FileFormat> Make(const TableSchema& schema, const InputTraits& input,
                                          const parquet::RewriteOptions& options);
 
-  // A copy with the encodings that suit these rows.
-  absl::StatusOr<FileFormat> SuitedTo(SortedStream& rows, uint64_t row_count,
-                                      uint64_t row_group_rows) const;
+  // A copy with the dictionaries that suit the rows.
+  FileFormat SuitedTo(const Repetition& repetition, uint64_t row_group_rows) const;
+
+  // A copy that gives the same bytes in less memory, by WriteByColumn.
+  FileFormat ByColumn(std::string spill_directory) const;
 
   // Writes the sorted rows from `begin` as row groups with the given ends; see SortedStream::Read
-  // for `horizon`. Columns are encoded side by side, and a row group is held in memory once
-  // encoded. Fills in all but the path.
+  // for `horizon`. Fills in all but the path.
   //
   // Parquet's bounds leave NaN out, but Spark and DuckDB take NaN as the greatest value and trust
   // the bounds, so they would skip its rows. Like them, we write no bounds beside a NaN. Arrow
@@ -52,8 +55,9 @@ class FileFormat {
                                              uint64_t horizon, const OpenSink& open,
                                              Job& job) const;
 
-  // About what a Write holds beside its row group.
-  uint64_t page_bytes() const;
+  // What a Write holds at most, if its row groups have `row_count` rows of `bytes` in memory, and
+  // their file has `file_rows`. Fills in the costs of encoding.
+  WriteCosts Costs(uint64_t row_count, uint64_t bytes, uint64_t file_rows) const;
 
   const TableSchema& schema() const { return *schema_; }
 
@@ -69,7 +73,7 @@ class FileFormat {
 
   absl::Status AddBloomLeaves(const InputTraits& input, const parquet::RewriteOptions& options);
   absl::Status AddSeeds(const CategoryColumns& columns);
-  absl::Status SeedDictionaries(bool is_first, ::parquet::RowGroupWriter& row_group) const;
+  absl::Status SeedDictionary(bool is_first, int leaf, ::parquet::ColumnWriter& chunk) const;
 
   std::shared_ptr<::parquet::WriterProperties> PropertiesFor(uint64_t max_row_group_rows,
                                                              std::span<const int> nan_leaves) const;
@@ -82,6 +86,7 @@ class FileFormat {
   std::vector<int> bloom_leaves_;
   std::vector<Seed> seeds_;
   bool collect_statistics_ = false;
+  std::optional<std::string> column_spill_directory_;  // Set to write by column.
 };
 
 }  // namespace lakecurve::internal

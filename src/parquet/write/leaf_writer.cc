@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <utility>
 
 #include "base/bytes.h"
@@ -18,9 +17,7 @@ namespace {
 
 namespace pq = ::parquet;
 
-// A step stays in the cache between being gathered and being encoded.
-constexpr size_t kStepRows = 4096;
-constexpr size_t kStepBytes = 256 << 10;
+constexpr size_t kStepRows = LeafWriter::kStepRows;
 
 template <typename T>
 bool HasNan(const pq::ColumnDescriptor& leaf, std::span<const T> values) {
@@ -70,20 +67,14 @@ bool WriteRepeated(const LeafRows& rows, Bytes& scratch, pq::TypedColumnWriter<D
   std::vector<int16_t> repetitions;
   scratch.Truncate(0);
   scratch.Extend(0);  // The writer wants a pointer even if there are no values.
-  for (const char *next = rows.values, *end = next + rows.value_bytes(); next < end;) {
-    repetitions.push_back(static_cast<uint8_t>(*next++));
-    const auto depth = static_cast<uint8_t>(*next++);
-    definitions.push_back(max_level - depth);
-    if (depth != 0) continue;
-    auto length = static_cast<uint32_t>(width);
-    if constexpr (kIsByteArray<T>) {
-      std::memcpy(&length, next, sizeof(length));
-      next += sizeof(length);
-    }
-    const T value = ValueOf<T>({next, length});
-    scratch.Append(&value, sizeof(value));
-    next += length;
-  }
+  ForEachEntry({rows.values, rows.value_bytes()}, width,
+               [&](int repetition, int depth, std::string_view bytes) {
+                 repetitions.push_back(repetition);
+                 definitions.push_back(max_level - depth);
+                 if (depth != 0) return;
+                 const T value = ValueOf<T>(bytes);
+                 scratch.Append(&value, sizeof(value));
+               });
   const auto* values = reinterpret_cast<const T*>(scratch.data());
   chunk.WriteBatch(definitions.size(), definitions.data(), repetitions.data(), values);
   return HasNan(*chunk.descr(), std::span(values, scratch.size() / sizeof(T)));
@@ -98,26 +89,43 @@ LeafWriter::LeafWriter(const pq::ColumnDescriptor& leaf, std::optional<Field> fi
 absl::Status LeafWriter::Append(const LeafBuffer& rows, std::span<const uint32_t> order,
                                 pq::ColumnWriter& chunk) {
   while (!order.empty()) {
-    const size_t count = RowsThatFit(rows.rows(), order);
+    const size_t count =
+        RowsToFill(rows.rows(), order.first(std::min(order.size(), rows_left())), bytes_left());
     step_.Gather(rows, order.first(count));
     order = order.subspan(count);
-    if (step_.size() == kStepRows || step_.rows().value_bytes() >= kStepBytes) {
-      LAKECURVE_RETURN_IF_ERROR(Flush(chunk));
-    }
+    LAKECURVE_RETURN_IF_ERROR(FlushIfFull(chunk));
   }
   return absl::OkStatus();
 }
 
-// Up to and including the row that fills the step.
-size_t LeafWriter::RowsThatFit(const LeafRows& rows, std::span<const uint32_t> order) const {
-  const size_t limit = std::min(order.size(), kStepRows - step_.size());
-  size_t bytes = step_.rows().value_bytes();
-  if (!rows.is_variable()) {
-    return std::min(limit, (kStepBytes - bytes + rows.width - 1) / rows.width);
+absl::Status LeafWriter::AppendAll(LeafReader& rows, uint64_t row_count, pq::ColumnWriter& chunk) {
+  while (row_count > 0) {
+    row_count -= rows.Read(std::min<uint64_t>(row_count, rows_left()), bytes_left(), step_);
+    LAKECURVE_RETURN_IF_ERROR(FlushIfFull(chunk));
   }
-  size_t count = 0;
-  while (count < limit && bytes < kStepBytes) bytes += rows.length(order[count++]);
-  return count;
+  return absl::OkStatus();
+}
+
+// A step ends with the row that fills it.
+size_t LeafWriter::rows_left() const {
+  const size_t rows = kStepRows - step_.size();
+  if (step_.width() == kVariableWidth) return rows;
+  return std::min(rows, (bytes_left() + step_.width() - 1) / step_.width());
+}
+
+size_t LeafWriter::bytes_left() const {
+  return kStepBytes - std::min(step_.rows().value_bytes(), kStepBytes);
+}
+
+absl::Status LeafWriter::FlushIfFull(pq::ColumnWriter& chunk) {
+  return rows_left() == 0 || bytes_left() == 0 ? Flush(chunk) : absl::OkStatus();
+}
+
+absl::Status LeafWriter::Finish(pq::ColumnWriter& chunk) {
+  LAKECURVE_RETURN_IF_ERROR(Flush(chunk));
+  step_ = LeafBuffer(step_.width());
+  scratch_ = Bytes();
+  return absl::OkStatus();
 }
 
 absl::Status LeafWriter::Flush(pq::ColumnWriter& chunk) {

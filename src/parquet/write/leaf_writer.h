@@ -12,6 +12,7 @@
 #include "column/value.h"
 #include "lakecurve/parquet/rewrite.h"
 #include "parquet/leaf/leaf.h"
+#include "parquet/leaf/leaf_reader.h"
 
 namespace parquet {
 class ColumnDescriptor;
@@ -24,14 +25,20 @@ namespace lakecurve::internal {
 // bytes are the same however the rows arrive.
 class LeafWriter {
  public:
+  // A step stays in the cache between being gathered and being encoded.
+  static constexpr size_t kStepRows = 4096;
+  static constexpr size_t kStepBytes = 256 << 10;
+
   // Collects statistics if `field` is set.
   LeafWriter(const ::parquet::ColumnDescriptor& leaf, std::optional<Field> field, bool expects_nan);
 
   absl::Status Append(const LeafBuffer& rows, std::span<const uint32_t> order,
                       ::parquet::ColumnWriter& chunk);
 
-  // Call it before the chunk is closed.
-  absl::Status Flush(::parquet::ColumnWriter& chunk);
+  absl::Status AppendAll(LeafReader& rows, uint64_t row_count, ::parquet::ColumnWriter& chunk);
+
+  // Call it before the chunk is closed. It frees the step.
+  absl::Status Finish(::parquet::ColumnWriter& chunk);
 
   bool has_unexpected_nan() const { return has_nan_ && !expects_nan_; }
 
@@ -39,7 +46,10 @@ class LeafWriter {
   std::optional<parquet::WrittenColumn> Summary() const;
 
  private:
-  size_t RowsThatFit(const LeafRows& rows, std::span<const uint32_t> order) const;
+  size_t rows_left() const;
+  size_t bytes_left() const;
+  absl::Status FlushIfFull(::parquet::ColumnWriter& chunk);
+  absl::Status Flush(::parquet::ColumnWriter& chunk);
   absl::Status Summarize();
 
   const ::parquet::ColumnDescriptor& leaf_;

@@ -54,16 +54,24 @@ class OutputFiles {
   absl::StatusOr<std::vector<parquet::WrittenFile>> Write(const WritePass& pass,
                                                           const CutPositions& cuts);
 
+  // Writes again only the files that `cuts` change. REQUIRES: the last call wrote as many files, of
+  // the same rows in the same format.
+  absl::StatusOr<std::vector<parquet::WrittenFile>> Mend(const WritePass& pass,
+                                                         const CutPositions& cuts);
+
   void Keep() { created_.clear(); }
 
  private:
-  absl::StatusOr<parquet::WrittenFile> WriteFile(const WritePass& pass, const CutPositions& cuts,
-                                                 size_t file, uint64_t horizon, SortedStream& rows,
+  absl::Status WriteFiles(const WritePass& pass, std::span<const size_t> files);
+  absl::StatusOr<parquet::WrittenFile> WriteFile(const WritePass& pass, size_t file,
+                                                 uint64_t horizon, SortedStream& rows,
                                                  Requests& commits);
   absl::Status Remove();
 
   const parquet::Destination& destination_;
   const parquet::Resources& resources_;
+  CutPositions cuts_;  // Those of files_.
+  std::vector<parquet::WrittenFile> files_;
   std::mutex mutex_;
   std::vector<std::string> created_;
 };

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "lakecurve/layout/cuts.h"
@@ -29,6 +30,15 @@ class SizeTarget {
   // Whether files cut at `ends` meet the target, or come as near as any count of files can.
   bool IsMet(const ByteProfile& sizes, std::span<const uint64_t> ends) const;
 
+  // Runs of files that hold all those that miss the target, each as short as lets it be cut again
+  // into as many that meet it. Nothing if they would be most of the files.
+  struct Window {
+    size_t first_file;
+    size_t end_file;
+  };
+  std::optional<std::vector<Window>> WindowsToMend(const ByteProfile& sizes,
+                                                   std::span<const uint64_t> ends) const;
+
  private:
   double Miss(double bytes) const;
 
@@ -51,6 +61,24 @@ absl::StatusOr<CutPositions> CutByRows(const CutCandidates& candidates,
 // the file count of `options` itself, and may lower its tolerance.
 absl::StatusOr<CutPositions> CutBySize(const CutCandidates& candidates, LayoutOptions options,
                                        const SizeTarget& target, const ByteProfile& sizes);
+
+// Moves only the cuts inside `windows`, so that the other files need not be written again.
+absl::StatusOr<CutPositions> MendCuts(const CutCandidates& candidates, LayoutOptions options,
+                                      const SizeTarget& target, const ByteProfile& sizes,
+                                      const CutPositions& cuts,
+                                      std::span<const SizeTarget::Window> windows);
+
+// Sorted rows compress unlike the input, so a few runs of them are encoded as a trial.
+struct Trials {
+  // Each has as many rows as a row group, unless that would be too much work.
+  static Trials Spread(uint64_t table_rows, uint64_t row_group_rows, uint64_t least_rows);
+
+  // The sizes on disk of all rows, given their `profile` in memory and the size of each trial.
+  ByteProfile Extrapolate(const ByteProfile& profile, std::span<const uint64_t> sizes) const;
+
+  std::vector<uint64_t> begins;
+  uint64_t row_count = 0;  // Of each.
+};
 
 // Splits the row groups that hold more than `max_bytes` by `profile`.
 void LimitRowGroupBytes(const ByteProfile& profile, double max_bytes, CutPositions& cuts);
