@@ -143,6 +143,19 @@ TEST(Sample, IsUniformAndKeepsRowsWithTheirIds) {
   for (uint64_t fifth = 0; fifth < 5; ++fifth) EXPECT_NEAR(by_fifth[fifth], 100, 30);
 }
 
+TEST(Sample, LimitedInBytesIsOneOfFewerRows) {
+  const std::vector<int64_t> values = Iota(20'000);
+  const SampleOptions options{.max_bytes = 500 * sizeof(int64_t)};
+  Sample merged(options);
+  for (const size_t begin : {10'000, 0}) {
+    Sample part(options);
+    const ColumnView rows = ColumnView::Of(values).Slice(begin, 10'000);
+    ASSERT_OK(part.Add({&rows, 1}, begin));
+    ASSERT_OK(merged.Merge(part));
+  }
+  EXPECT_EQ(merged.Serialize(), SampleOf(values, 0, 20'000, 3000).Serialize());
+}
+
 TEST(Sample, RefusesWhatDoesNotFit) {
   const std::vector<int64_t> values = Iota(10);
   Sample sample = SampleOf(values, 0, 10, 10);
