@@ -30,11 +30,7 @@ void Write(std::string_view text, std::FILE* stream) {
 }  // namespace
 
 Console::Console(Host host, bool json, bool quiet)
-    : host_(std::move(host)),
-      json_(json),
-      quiet_(quiet),
-      terminal_(isatty(STDERR_FILENO) != 0),
-      next_progress_(Clock::now() + kSilentStart) {}
+    : host_(std::move(host)), json_(json), quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::Print(std::string_view text) {
   const std::lock_guard lock(mutex_);
@@ -66,7 +62,8 @@ void Console::ShowProgress(const Progress& progress) {
   if (quiet_) return;
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
-  if (now < next_progress_) return;
+  if (!next_progress_) next_progress_ = now + kSilentStart;
+  if (now < *next_progress_) return;
   next_progress_ = now + (terminal_ ? kTerminalInterval : kLogInterval);
 
   const auto [stage, done, total] = progress;

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -57,7 +58,7 @@ class Console {
   const bool quiet_;
   const bool terminal_;
   std::mutex mutex_;
-  Clock::time_point next_progress_;
+  std::optional<Clock::time_point> next_progress_;  // Unset until the work starts.
   bool progress_shown_ = false;
 };
 
