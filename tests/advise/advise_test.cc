@@ -144,12 +144,10 @@ TEST(ChooseKey, RefusesQueriesThatAreMissingOrOfNoUse) {
 
 TEST(MeanDepths, AreMeasuredInEachPartitionAndWeighedByRowsOrElseFiles) {
   // The three files of partition 7 overlap wholly; the one of partition 2 has the same range.
-  const std::vector<int64_t> low(4, 0);
-  const std::vector<int64_t> high(4, 9);
+  const Column min = IntegerColumn(Type::kInt64, {0, 0, 0, 0});
+  const Column max = IntegerColumn(Type::kInt64, {9, 9, 9, 9});
   const auto depth = [&](std::vector<int64_t> row_counts) {
     internal::Containers files = {Statistics(std::move(row_counts)), {7, 2, 7, 7}};
-    const Column min = ColumnOf(low);
-    const Column max = ColumnOf(high);
     EXPECT_TRUE(files.statistics.AddColumn({"x", Type::kInt64}, {min.view(), max.view()}).ok());
     return internal::MeanDepths(files).at(0);
   };

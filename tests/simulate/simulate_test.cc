@@ -85,7 +85,7 @@ TEST(Compare, ShortStatisticsCostUrlsTheirPruning) {
 }
 
 TEST(Compare, StopsWhenTheCallbackSaysSo) {
-  const auto stop = [](std::string_view, size_t, size_t) { return absl::CancelledError("enough"); };
+  const auto stop = [](const Progress&) { return absl::CancelledError("enough"); };
   EXPECT_TRUE(FailsWith(Compare(Hundred(), {{{"x"}}}, {.progress = stop}), "enough"));
 }
 
