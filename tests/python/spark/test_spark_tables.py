@@ -118,3 +118,22 @@ def test_groups_run_as_tasks_and_a_failed_one_commits_nothing(table):
     assert tracker.getStageInfo(tracker.getJobInfo(job).stageIds[0]).numTasks == 2
     assert (result.files_removed, result.files_added) == (len(files), 2)
     assert table.rows() == rows
+
+
+def test_a_delta_table_that_only_spark_can_write_is_read(spark, tmp_path):
+    table = SparkTable(spark, "delta", f"delta.`{tmp_path}`", None)
+    table.sql(
+        "CREATE TABLE {t} USING delta CLUSTER BY (a) TBLPROPERTIES ("
+        "'delta.columnMapping.mode' = 'name', 'delta.enableRowTracking' = 'true') "
+        f"AS {ROWS.format(0, 4000)}"
+    )
+    table.sql("ALTER TABLE {t} RENAME COLUMN id TO n")
+    with pytest.raises(lakecurve.UnsupportedTableError, match="liquid clustering"):
+        lakecurve.optimize(tmp_path, "n")
+    assert lakecurve.status(tmp_path, by="n").mean_depth == {"n": 1}
+    # The last row of the first file has a time that the log cuts to milliseconds.
+    filters = ["n = 1999", "time = '1970-01-01 00:33:20.3993+00:00'", "n < 0", "x > 1e9"]
+    assert [len(lakecurve.explain(tmp_path, where).files_kept) for where in filters] == [1, 1, 0, 2]
+    assert (
+        lakecurve.compare(tmp_path, "n", files=4, queries="n = 7")["hilbert"].mean_files_opened == 1
+    )

@@ -27,6 +27,8 @@ _CLIENT_KEY = re.compile(
 )
 _SECRET_KEY = re.compile(r"key|secret|token|password|sas|credential|service_account|proxy_url")
 _UNSAFE_KEYS = ("s3_allow_unsafe_rename", "mount_allow_unsafe_rename", "allow_unsafe_rename")
+# With one of these, obstore needs no help to find credentials.
+_AMAZON_IDENTITIES = {"access_key_id", "web_identity_token_file"}
 _TRUE = ("1", "true", "on", "yes", "y")
 _CREDENTIAL_MINUTES = 10  # Amazon's library renews credentials that have less left.
 
@@ -75,7 +77,9 @@ class CloudSettings:
         }
         if self._prefix == "aws_":
             config["conditional_put"] = "etag"
-            if "access_key_id" not in self._values and not self._is_on("skip_signature"):
+            if self._values.get("s3_addressing_style") == "virtual":  # As deltalake spells it.
+                config["virtual_hosted_style_request"] = "true"
+            if not (self._values.keys() & _AMAZON_IDENTITIES or self._is_on("skip_signature")):
                 arguments["credential_provider"] = self._use_amazon_profile(config)
         while True:
             try:
