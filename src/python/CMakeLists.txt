@@ -8,8 +8,8 @@ endif()
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(lakecurve_python NB_STATIC NB_SUPPRESS_WARNINGS
-  batch.cc calls.cc commands.cc curves.cc cuts.cc input.cc keys.cc module.cc plan.cc rewrite.cc
-  simulate.cc source.cc store.cc)
+  batch.cc calls.cc commands.cc curves.cc cuts.cc input.cc judging.cc keys.cc module.cc plan.cc
+  rewrite.cc source.cc store.cc)
 lakecurve_configure_target(lakecurve_python)
 lakecurve_precompile(lakecurve_python nanobind/nanobind.h nanobind/ndarray.h)
 target_link_libraries(lakecurve_python PRIVATE lakecurve_commands absl::strings)

@@ -23,7 +23,7 @@ void BindCuts(nanobind::module_& module);
 void BindInput(nanobind::module_& module);
 void BindPlan(nanobind::module_& module);
 void BindRewrite(nanobind::module_& module);
-void BindSimulate(nanobind::module_& module);
+void BindJudging(nanobind::module_& module);
 
 }  // namespace lakecurve::python
 

@@ -35,7 +35,7 @@ void BindAll(nanobind::module_& module) {
   BindPlan(module);
   BindRewrite(module);
   BindInput(module);
-  BindSimulate(module);
+  BindJudging(module);
   BindCommands(module);
 }
 

@@ -70,6 +70,17 @@ def test_a_file_uri_is_a_local_path(grid, tmp_path):
     assert lakecurve.inspect(out).rows == 4096
 
 
+def test_rows_are_sampled_when_memory_is_short(tmp_path):
+    table = pa.table({"a": np.arange(500_000) * 7919 % 500_000})
+    pq.write_table(table, tmp_path / "in.parquet")
+    for data in table, tmp_path / "in.parquet":
+        layouts = lakecurve.compare(data, "a", orders="linear", files=8, memory="8MB", threads=1)
+        assert "500,000 rows" in str(layouts) and "on a sample of" in str(layouts)
+        assert layouts["linear"].mean_files_opened == 1
+        assert layouts["unsorted"].mean_rows_read == pytest.approx(500_000, rel=0.01)
+        assert lakecurve.advise(data, ON_A, memory="8MB", threads=2).by == {"a": 1}
+
+
 def test_compare_finds_the_coordinates_in_a_struct():
     table = pa.table({"at": [{"x": 1.0 * i, "y": 2.0 * i} for i in range(40)]})
     layouts = lakecurve.compare(table, "at", orders="geohash", files=4)

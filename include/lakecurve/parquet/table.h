@@ -7,6 +7,7 @@
 #define LAKECURVE_PARQUET_TABLE_H_
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -16,6 +17,7 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/parquet/input.h"
 #include "lakecurve/parquet/resources.h"
+#include "lakecurve/parquet/source.h"
 #include "lakecurve/simulate/table.h"
 
 namespace lakecurve::parquet {
@@ -49,6 +51,23 @@ class LAKECURVE_EXPORT InputTableReader : public TableReader {
 
  private:
   const Input& input_;
+  ReadOptions options_;
+};
+
+// The same for record batches, which are sampled within the same limits. They lie in no files, so
+// the caller gives their size on disk, or 0.
+class LAKECURVE_EXPORT BatchTableReader : public TableReader {
+ public:
+  BatchTableReader(std::unique_ptr<BatchSource> source, uint64_t size_bytes,
+                   ReadOptions options = {})
+      : source_(std::move(source)), size_bytes_(size_bytes), options_(std::move(options)) {}
+
+  absl::StatusOr<std::vector<Field>> Fields() const override;
+  absl::StatusOr<Table> Read(std::span<const std::string> names) const override;
+
+ private:
+  std::unique_ptr<BatchSource> source_;
+  uint64_t size_bytes_;
   ReadOptions options_;
 };
 

@@ -105,17 +105,10 @@ absl::Status ReadRows(const parquet::Input& input, std::span<const std::string> 
   rows.fields = scanner.fields();
   rows.total_rows = scanner.source().row_count();
   // Strata settle the number of rows, and the sample thins those if their strings are too long.
-  const uint64_t share_bytes = options.resources.memory_bytes / kBudgetPerShare;
-  const uint64_t kept =
-      std::max<uint64_t>(1, std::min({options.max_rows, MostRows(rows.fields, share_bytes),
-                                      rows.total_rows, kMaxSampleRows}));
-  const StratifiedSample strata(rows.total_rows, kept, options.seed);
-  // Ranks, statistics and filters each copy strings, though they only index numbers.
-  const bool has_strings = std::ranges::any_of(
-      rows.fields, [](const Field& field) { return field.type.is_variable_width(); });
-  Sample sample({.max_rows = kept,
-                 .seed = options.seed + 1,
-                 .max_bytes = has_strings ? share_bytes / 2 : share_bytes});
+  SampleOptions limits = SampleLimits(rows.fields, options);
+  limits.max_rows = std::clamp<uint64_t>(rows.total_rows, 1, limits.max_rows);
+  const StratifiedSample strata(rows.total_rows, limits.max_rows, options.seed);
+  Sample sample(limits);
   job.StartStage("reading", rows.total_rows);
   LAKECURVE_RETURN_IF_ERROR(OfferPicks(scanner, strata, options.resources, job, sample));
 
@@ -135,6 +128,18 @@ absl::Status ReadRows(const parquet::Input& input, std::span<const std::string> 
 }
 
 }  // namespace
+
+SampleOptions SampleLimits(std::span<const Field> fields, const parquet::ReadOptions& options) {
+  const uint64_t share_bytes = options.resources.memory_bytes / kBudgetPerShare;
+  const uint64_t rows = std::min({options.max_rows, MostRows(fields, share_bytes), kMaxSampleRows});
+  // Ranks, statistics and filters each copy strings, though they only index numbers.
+  const bool has_strings = std::ranges::any_of(
+      fields, [](const Field& field) { return field.type.is_variable_width(); });
+  return {.max_rows = std::max<uint64_t>(rows, 1),
+          .seed = options.seed + 1,  // Apart from that of the strata.
+          .max_bytes = has_strings ? share_bytes / 2 : share_bytes};
+}
+
 }  // namespace lakecurve::internal
 
 namespace lakecurve::parquet {

@@ -17,6 +17,14 @@
 #include "lakecurve/column/view.h"
 #include "lakecurve/parquet/input.h"
 #include "lakecurve/parquet/table.h"
+#include "lakecurve/rank/sample.h"
+
+namespace lakecurve::internal {
+
+// The most of such rows that `options` leave room for.
+SampleOptions SampleLimits(std::span<const Field> fields, const parquet::ReadOptions& options);
+
+}  // namespace lakecurve::internal
 
 namespace lakecurve::parquet {
 

@@ -1,6 +1,5 @@
 // Judging layouts and choosing keys. In this file, `data` is a Source or a parquet::Input.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,18 +9,15 @@
 #include <utility>
 #include <vector>
 
-#include "base/status.h"
 #include "lakecurve/advise/advise.h"
 #include "lakecurve/parquet/explain.h"
 #include "lakecurve/parquet/inspect.h"
 #include "lakecurve/parquet/table.h"
-#include "lakecurve/rank/sample.h"
 #include "lakecurve/simulate/compare.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
-#include "python/batch.h"
 #include "python/bindings.h"
 #include "python/source.h"
 #include "report/results.h"
@@ -33,69 +29,12 @@ namespace {
 using nb::literals::operator""_a;
 using parquet::ReadOptions;
 
-constexpr size_t kMaxSimulatedRows = size_t{1} << 22;
-
-template <typename T>
-void AddOnce(const T& item, std::vector<T>& items) {
-  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
-}
-
-Table SampleSource(const Source& source, const std::vector<std::string>& wanted, uint64_t seed) {
-  std::vector<Field> fields;
-  std::vector<std::string> top_level;
-  for (const Field& field : Check(ArrowFields(ExportedSchema(source.schema).get(), wanted))) {
-    AddOnce(field, fields);
-    AddOnce(Check(SplitColumnName(field.name)).front(), top_level);
-  }
-  Table table = Table::Empty(fields);
-  const std::vector<std::string> names = NamesOf(fields);
-  Sample sample({.max_rows = kMaxSimulatedRows, .seed = seed});
-  for (size_t part = 0; part < source.part_count; ++part) {
-    for (const nb::handle batch : nb::iter(source.read(part, top_level))) {
-      const BorrowedBatch rows(batch, names);
-      Call([&] { return sample.Add(rows.columns(), sample.rows_seen()); });
-    }
-  }
-  if (sample.rows_seen() > 0) table.columns = WithoutGil([&] { return sample.Rows().columns; });
-  table.total_rows = sample.rows_seen();
-  table.total_bytes = source.size_bytes;
-  return table;
-}
-
-class SourceReader final : public TableReader {
- public:
-  SourceReader(const Source& source, ReadOptions options, Callbacks& callbacks)
-      : source_(source), options_(std::move(options)), callbacks_(callbacks) {}
-
-  absl::StatusOr<std::vector<Field>> Fields() const override {
-    std::vector<Field> fields;
-    LAKECURVE_RETURN_IF_ERROR(
-        callbacks_.Run([&] { fields = Check(ArrowFields(ExportedSchema(source_.schema).get())); }));
-    return fields;
-  }
-
-  absl::StatusOr<Table> Read(std::span<const std::string> names) const override {
-    absl::StatusOr<Table> table;
-    LAKECURVE_RETURN_IF_ERROR(callbacks_.Run([&] {
-      const absl::Status found = ArrowFields(ExportedSchema(source_.schema).get(), names).status();
-      table = found.ok() ? absl::StatusOr<Table>(
-                               SampleSource(source_, {names.begin(), names.end()}, options_.seed))
-                         : found;
-    }));
-    return table;
-  }
-
- private:
-  const Source& source_;
-  ReadOptions options_;
-  Callbacks& callbacks_;
-};
-
 std::unique_ptr<TableReader> ReaderOf(nb::handle data, ReadOptions options, Callbacks& callbacks) {
   options.resources.progress = callbacks.Interruptible();
   if (nb::isinstance<Source>(data)) {
-    return std::make_unique<SourceReader>(nb::cast<const Source&>(data), std::move(options),
-                                          callbacks);
+    const auto& source = nb::cast<const Source&>(data);
+    return std::make_unique<parquet::BatchTableReader>(ToBatchSource(source, callbacks),
+                                                       source.size_bytes, std::move(options));
   }
   return std::make_unique<parquet::InputTableReader>(nb::cast<const parquet::Input&>(data),
                                                      std::move(options));
@@ -209,7 +148,7 @@ void InitReadOptions(ReadOptions* self, uint64_t seed, std::optional<uint64_t> m
 
 }  // namespace
 
-void BindSimulate(nb::module_& module) {
+void BindJudging(nb::module_& module) {
   const nb::object unset = nb::none();
   nb::class_<CutOptions>(module, "CutOptions")
       .def("__init__", InitCutOptions, nb::kw_only(), "files"_a = unset, "file_bytes"_a = unset,

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <set>
+
+#include "absl/cleanup/cleanup.h"
+#include "arrow/c/bridge.h"
+#include "arrow/record_batch.h"
+#include "base/status.h"
+#include "lakecurve/column/arrow.h"
+#include "lakecurve/parquet/table.h"
+#include "lakecurve/rank/sample.h"
+#include "parquet/input/read.h"
+#include "parquet/input/shredder.h"
+#include "parquet/run/errors.h"
+
+namespace lakecurve::parquet {
+namespace {
+
+using internal::FromArrow;
+
+// ArrowFields, with the same optional names.
+template <typename... Names>
+absl::StatusOr<std::vector<Field>> FieldsOf(const arrow::Schema& schema, Names... names) {
+  ArrowSchema exported;
+  LAKECURVE_RETURN_IF_ERROR(FromArrow(arrow::ExportSchema(schema, &exported)));
+  const absl::Cleanup release = [&] { exported.release(&exported); };
+  return ArrowFields(exported, names...);
+}
+
+absl::Status AddRows(const arrow::RecordBatch& batch, std::span<const std::string> names,
+                     Sample& sample) {
+  ArrowArray array;
+  ArrowSchema schema;
+  LAKECURVE_RETURN_IF_ERROR(FromArrow(arrow::ExportRecordBatch(batch, &array, &schema)));
+  const absl::Cleanup release = [&] {
+    array.release(&array);
+    schema.release(&schema);
+  };
+  LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, ArrowBatch::Import(schema, array, names));
+  return sample.Add(rows.columns(), sample.rows_seen());
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Field>> BatchTableReader::Fields() const {
+  return FieldsOf(*source_->schema());
+}
+
+absl::StatusOr<Table> BatchTableReader::Read(std::span<const std::string> names) const {
+  if (names.empty()) return internal::Invalid("no columns to read");
+  const std::shared_ptr<arrow::Schema> schema = source_->schema();
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> named, FieldsOf(*schema, names));
+  std::vector<Field> fields;
+  std::vector<std::string> distinct;
+  std::set<int> top_level;
+  for (const Field& field : named) {
+    if (std::ranges::count(fields, field) > 0) continue;
+    fields.push_back(field);
+    LAKECURVE_ASSIGN_OR_RETURN(const auto path, SplitColumnName(distinct.emplace_back(field.name)));
+    const std::vector<int> positions = schema->GetAllFieldIndices(path.front());
+    top_level.insert(positions.begin(), positions.end());
+  }
+
+  const std::vector<int> columns(top_level.begin(), top_level.end());
+  const ProgressCallback& progress = options_.resources.progress;
+  Sample sample(internal::SampleLimits(fields, options_));
+  for (size_t split = 0; split < source_->split_count(); ++split) {
+    LAKECURVE_RETURN_IF_ERROR(
+        internal::ReadBatches(*source_, split, columns, [&](const arrow::RecordBatch& batch) {
+          if (progress) LAKECURVE_RETURN_IF_ERROR(progress({"reading", sample.rows_seen()}));
+          return AddRows(batch, distinct, sample);
+        }));
+  }
+  Table table = Table::Empty(fields);
+  if (sample.rows_seen() > 0) table.columns = sample.Rows().columns;
+  table.total_rows = sample.rows_seen();
+  table.total_bytes = size_bytes_;
+  return table;
+}
+
+}  // namespace lakecurve::parquet
