@@ -72,8 +72,6 @@ absl::Status ColumnScanner::VisitSlice(Batch views, size_t begin, size_t count, 
 
 namespace lakecurve::parquet {
 
-absl::StatusOr<std::vector<Field>> ReadFields(const Input& input) { return input.Fields(); }
-
 absl::Status ScanColumns(const Input& input, std::span<const std::string> names,
                          const std::function<absl::Status(Batch)>& visit,
                          std::span<const Type> types) {

@@ -28,9 +28,6 @@ SampleOptions SampleLimits(std::span<const Field> fields, const parquet::ReadOpt
 
 namespace lakecurve::parquet {
 
-// Every column that can be read: all but lists and maps, then the partition columns.
-LAKECURVE_EXPORT absl::StatusOr<std::vector<Field>> ReadFields(const Input& input);
-
 struct InputRowGroup {
   uint32_t file = 0;  // In Input::files().
   uint64_t row_count = 0;

@@ -42,6 +42,8 @@ absl::StatusOr<Table> ReadTable(const Input& input, std::span<const std::string>
   return table;
 }
 
-absl::StatusOr<std::vector<Field>> InputTableReader::Fields() const { return ReadFields(input_); }
+absl::StatusOr<std::vector<Field>> InputTableReader::Fields() const {
+  return input_.Fields(options_.resources);
+}
 
 }  // namespace lakecurve::parquet
