@@ -67,6 +67,7 @@ SpecArguments ArgumentsOf(const KeySpec& spec) {
 KeySpec Resolve(KeySpec spec, nb::handle schema) {
   Check(internal::ResolveArrowSpec(ExportedSchema(schema).get(), spec));
   std::vector<ColumnView> no_rows;
+  no_rows.reserve(spec.columns.size());
   // Python's specs hold no types, since the rows that they meet later may differ in width.
   for (KeyColumn& column : spec.columns) {
     no_rows.push_back(ColumnView::Nulls(std::exchange(column.type, Type()), 0));

@@ -4,6 +4,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "arrow/c/bridge.h"
 #include "arrow/record_batch.h"
+#include "arrow/type.h"
 #include "base/status.h"
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/parquet/table.h"
