@@ -4,12 +4,14 @@ Times are CPU seconds, the least of a few runs.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
+import subprocess
 import tempfile
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import deltalake
@@ -17,6 +19,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import stores
+from cluster_bench import PROGRAM
 from faulty_proxy import Proxy
 from lakes import DeltaLake, IcebergLake
 from measure import cpu_seconds
@@ -31,6 +34,43 @@ def least_seconds(work: Callable[[], object]) -> float:
     return min(cpu_seconds(work) for _ in range(_RUNS))
 
 
+@contextlib.contextmanager
+def counted_bucket() -> Iterator[tuple[stores.Bucket, Proxy]]:
+    """A bucket of MinIO, which the environment reaches through the proxy."""
+    with stores.run_minio() as port, Proxy(port) as proxy:
+        bucket = stores.s3_bucket(port)
+        for name in [name for name in os.environ if name.startswith("AWS_")]:
+            del os.environ[name]
+        os.environ.update(bucket.env, AWS_ENDPOINT_URL=proxy.url)
+        yield bucket, proxy
+
+
+def scans(work: Path) -> None:
+    random = np.random.default_rng(1)
+    rows = pa.table({name: random.integers(0, 1 << 62, 1 << 20) for name in "xabcydef"})
+    print("The command's requests on S3, and the listings among them")
+    with counted_bucket() as (bucket, proxy):
+
+        def write(rows: pa.Table, key: str, groups: int = 1) -> None:
+            size = len(rows) // groups
+            pq.write_table(rows, key, size, use_dictionary=False, filesystem=bucket.filesystem)
+
+        def count(label: str, command: str, key: str, *flags: object) -> None:
+            proxy.reset()
+            arguments = [PROGRAM, command, f"{bucket.uri}/{key}", "--by", "x,y", *flags]
+            subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
+            print(f"  {command:10}{label:26}{proxy.count():4}{proxy.count('list-type'):4}")
+
+        for groups in 1, 8, 64:
+            key, label = f"large{groups}", f"64 MB in {groups} row groups"
+            write(rows, f"{key}/a.parquet", groups)
+            count(label, "cluster", key, "--out", work / key)
+            count(label, "compare", key, "--files", "16")
+        for partition in range(20):
+            write(rows[:10], f"events/p={partition}/a.parquet")
+        count("20 partitions", "inspect", "events")
+
+
 def requests(work: Path) -> None:
     """Each starts from the table's URI. The table has a commit for each file."""
     lake, random = DeltaLake(work), np.random.default_rng(1)
@@ -40,11 +80,7 @@ def requests(work: Path) -> None:
         "lakecurve": lambda uri: lakecurve.optimize(uri, ["x", "y"]),
     }
     print("Requests to optimize a Delta table of 120 small files on S3")
-    with stores.run_minio() as port, Proxy(port) as proxy:
-        bucket = stores.s3_bucket(port)
-        for name in [name for name in os.environ if name.startswith("AWS_")]:
-            del os.environ[name]
-        os.environ.update(bucket.env, AWS_ENDPOINT_URL=proxy.url)
+    with counted_bucket() as (bucket, proxy):
         for name, optimizer in optimizers.items():
             uri = bucket.upload(lake.root, name)
             proxy.reset()
@@ -115,7 +151,7 @@ def deletes(work: Path) -> None:
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (requests, logs, deletes)}
+    parts = {each.__name__: each for each in (scans, requests, logs, deletes)}
     parser = argparse.ArgumentParser("scripts/bench upkeep", description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only

@@ -109,7 +109,7 @@ class KeyCommand final : public Command {
     for (const KeyColumn& column : key->spec().columns) types.push_back(column.type);
     LAKECURVE_RETURN_IF_ERROR(parquet::ScanColumns(
         input, internal::KeyColumnNames(key->spec()),
-        [&](Batch rows) { return printer.Print(rows); }, types));
+        [&](Batch rows) { return printer.Print(rows); }, types, budget_.resources(console)));
     printer.Finish();
     return absl::OkStatus();
   }

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "parquet/input/columns.h"
 #include "parquet/input/read.h"
+#include "parquet/run/budget.h"
 #include "parquet/run/errors.h"
 #include "parquet/run/job.h"
 
@@ -74,9 +75,8 @@ namespace lakecurve::parquet {
 
 absl::Status ScanColumns(const Input& input, std::span<const std::string> names,
                          const std::function<absl::Status(Batch)>& visit,
-                         std::span<const Type> types) {
+                         std::span<const Type> types, const Resources& resources) {
   if (names.empty()) return internal::Invalid("no columns to read");
-  const Resources resources;
   const internal::InputReader reader(input, resources.memory_bytes, internal::Need::kParts);
   const internal::Survey* survey = nullptr;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(resources, [&](internal::Job& job) {
@@ -85,10 +85,14 @@ absl::Status ScanColumns(const Input& input, std::span<const std::string> names,
   }));
   LAKECURVE_ASSIGN_OR_RETURN(const auto scanner,
                              internal::ColumnScanner::Make(reader, *survey, names, types));
+  const internal::ReadShare share =
+      internal::Budget(resources.memory_bytes, /*threads=*/1)
+          .ForReading(/*split_count=*/1, scanner.source().scan_bytes());
+  const internal::ScanLimits limits{share.batch_bytes, share.page_bytes, resources.spill_directory};
   return internal::Catching([&] {
     for (size_t split = 0; split < scanner.source().split_count(); ++split) {
       LAKECURVE_RETURN_IF_ERROR(
-          scanner.Scan(split, {}, [&](size_t, uint64_t, Batch batch) { return visit(batch); }));
+          scanner.Scan(split, limits, [&](size_t, uint64_t, Batch batch) { return visit(batch); }));
     }
     return absl::OkStatus();
   });

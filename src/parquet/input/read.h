@@ -49,11 +49,11 @@ LAKECURVE_EXPORT absl::StatusOr<InputRows> ReadColumns(const Input& input,
                                                        const ReadOptions& options = {});
 
 // Passes every row to `visit`, in input order and on the caller's thread, holding one batch at a
-// time. An error from `visit` ends the scan. If there are `types`, one for each name, a column is
+// time. An error from `visit` ends the scan. There is one of `types` for each name. A column is
 // read as its type where only the unit differs, as it does once Parquet has stored seconds.
 LAKECURVE_EXPORT absl::Status ScanColumns(const Input& input, std::span<const std::string> names,
                                           const std::function<absl::Status(Batch)>& visit,
-                                          std::span<const Type> types = {});
+                                          std::span<const Type> types, const Resources& resources);
 
 }  // namespace lakecurve::parquet
 

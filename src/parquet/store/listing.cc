@@ -104,7 +104,8 @@ class Finder {
     if (!listed.ok() && !absl::IsPermissionDenied(listed.status())) return listed.status();
     LAKECURVE_ASSIGN_OR_RETURN(const std::optional<uint64_t> size, store_.Size(path));
     if (!size) return listed.ok() ? Missing(path) : listed.status();
-    LAKECURVE_RETURN_IF_ERROR(tables_.Check(ParentPath(path)));
+    LAKECURVE_RETURN_IF_ERROR(tables_.CheckOne(ParentPath(path)));
+    LAKECURVE_RETURN_IF_ERROR(tables_.CheckOwners(ParentPath(path)));
     Root root{std::string(ParentPath(store_.Canonical(path)))};
     if (seen_.insert(store_.Canonical(path)).second) root.files.push_back({{path, *size}});
     return root;
@@ -117,7 +118,7 @@ class Finder {
       return std::ranges::lexicographical_compare(a.path, b.path, {}, rank, rank);
     });
     Root root{store_.Canonical(top)};
-    bool may_lie_in_table = MayLieInTable(top);
+    bool is_of_hudi = false;  // Whose partitions may have any names.
     for (StoredFile& file : files) {
       std::string_view hidden;  // The outermost such name on the way to the file.
       for (std::string_view at = file.path; at.size() > top.size(); at = ParentPath(at)) {
@@ -128,14 +129,14 @@ class Finder {
           hidden.empty() || hidden == file.path ? file.path : Cat(hidden, "/");
       LAKECURVE_RETURN_IF_ERROR(CheckNotTableMetadata(shown));
       LAKECURVE_RETURN_IF_ERROR(CheckFinished(shown));
-      may_lie_in_table |= BaseName(shown).starts_with(".hoodie_partition_metadata");
+      is_of_hudi |= BaseName(shown).starts_with(".hoodie_partition_metadata");
       // Hadoop marks a directory by an empty file.
       if (!hidden.empty() || file.path.ends_with("_$folder$")) continue;
       if (!seen_.insert(store_.Canonical(file.path)).second) continue;
       std::vector<std::string> partition = PartitionBetween(top, ParentPath(file.path));
       root.files.push_back({std::move(file), std::move(partition)});
     }
-    if (may_lie_in_table) LAKECURVE_RETURN_IF_ERROR(tables_.Check(ParentPath(top)));
+    LAKECURVE_RETURN_IF_ERROR(is_of_hudi ? tables_.Check(top) : tables_.CheckOwners(top));
     return root;
   }
 

@@ -58,6 +58,18 @@ absl::Status CheckOnStore(parquet::Store& store, std::string_view directory, con
   return absl::OkStatus();
 }
 
+bool MayLieInTable(std::string_view directory) {
+  constexpr size_t kRandomPrefixLength = 2;  // Delta's.
+  for (; !ParentPath(directory).empty(); directory = ParentPath(directory)) {
+    const std::string_view name = BaseName(directory);
+    if (IsPartitionDirectory(name) || name == "data" || name == "_change_data" ||
+        name.size() == kRandomPrefixLength || std::ranges::all_of(name, absl::ascii_isdigit)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 absl::Status CheckNotTableMetadata(std::string_view path) {
@@ -79,27 +91,27 @@ absl::StatusOr<bool> IsDeltaTable(const std::string& path) {
   return !log.empty();
 }
 
-bool MayLieInTable(std::string_view directory) {
-  constexpr size_t kRandomPrefixLength = 2;  // Delta's.
-  for (; !ParentPath(directory).empty(); directory = ParentPath(directory)) {
-    const std::string_view name = BaseName(directory);
-    if (IsPartitionDirectory(name) || name == "data" || name == "_change_data" ||
-        name.size() == kRandomPrefixLength || std::ranges::all_of(name, absl::ascii_isdigit)) {
-      return true;
-    }
+absl::Status TableGuard::Check(std::string_view directory) {
+  for (; !directory.empty(); directory = ParentPath(directory)) {
+    LAKECURVE_RETURN_IF_ERROR(CheckOne(directory));
   }
-  return false;
+  return absl::OkStatus();
 }
 
-absl::Status TableGuard::Check(std::string_view directory) {
-  for (; !directory.empty() && asked_.emplace(directory).second;
-       directory = ParentPath(directory)) {
-    for (const Format& format : kFormats) {
-      absl::Status status = IsLocal(store_) ? CheckOnDisk(directory, format)
-                                            : CheckOnStore(store_, directory, format);
-      // What may not be listed is somebody else's, far above.
-      if (!status.ok() && !absl::IsPermissionDenied(status)) return status;
-    }
+absl::Status TableGuard::CheckOwners(std::string_view directory) {
+  for (; MayLieInTable(directory); directory = ParentPath(directory)) {
+    LAKECURVE_RETURN_IF_ERROR(CheckOne(ParentPath(directory)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status TableGuard::CheckOne(std::string_view directory) {
+  if (directory.empty() || !asked_.emplace(directory).second) return absl::OkStatus();
+  for (const Format& format : kFormats) {
+    absl::Status status =
+        IsLocal(store_) ? CheckOnDisk(directory, format) : CheckOnStore(store_, directory, format);
+    // What may not be listed is somebody else's, far above.
+    if (!status.ok() && !absl::IsPermissionDenied(status)) return status;
   }
   return absl::OkStatus();
 }

@@ -22,9 +22,6 @@ absl::Status CheckNotTableMetadata(std::string_view path);
 // Whether a path or a URI is the directory of a Delta table.
 LAKECURVE_EXPORT absl::StatusOr<bool> IsDeltaTable(const std::string& path);
 
-// Whether a table's writer may have made some directory of the path, as it does for partitions.
-bool MayLieInTable(std::string_view directory);
-
 // Asks about each directory once, so it is of no use after a failure.
 class TableGuard {
  public:
@@ -32,6 +29,13 @@ class TableGuard {
 
   // Fails if the directory, or one above it, is such a one. REQUIRES: if local, it is canonical.
   absl::Status Check(std::string_view directory);
+
+  // The same for only those above it that may own its files: a table's writer must have been able
+  // to make one of the directories between, as it does for partitions.
+  absl::Status CheckOwners(std::string_view directory);
+
+  // The directory alone.
+  absl::Status CheckOne(std::string_view directory);
 
  private:
   parquet::Store& store_;
