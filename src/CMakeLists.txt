@@ -29,7 +29,8 @@ if(LAKECURVE_PARQUET)
   target_link_libraries(lakecurve_parquet
     PUBLIC lakecurve::advisor lakecurve::arrow
     PRIVATE absl::strings absl::str_format absl::int128 absl::flat_hash_map absl::flat_hash_set
-            Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+            Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+            $<BUILD_INTERFACE:utf8::cpp>)
   add_subdirectory(parquet)
 endif()
 

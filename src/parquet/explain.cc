@@ -85,7 +85,7 @@ absl::StatusOr<std::vector<size_t>> Explainer::AddLog(const Statistics& files) {
       survivors.push_back(i);
       continue;
     }
-    const Amount whole{1, 1, file.row_count.value_or(0), file.size_bytes};
+    const Amount whole{1, 1, static_cast<uint64_t>(files.row_counts()[i]), file.size_bytes};
     AddDifference(whole, {}, result_.total);
     AddDifference(whole, {},
                   partitions_[file.partition] != 0 ? result_.removed_by_files
@@ -186,7 +186,7 @@ absl::StatusOr<Explanation> Explain(const Input& input, const Predicate& where,
     Explainer explainer(input, filter, std::move(keep));
     std::vector<size_t> files = reader.AllFiles();
     if (input.is_table()) {
-      LAKECURVE_ASSIGN_OR_RETURN(const Statistics log, table.FromLog(filter.fields()));
+      LAKECURVE_ASSIGN_OR_RETURN(const Statistics log, table.FromLog(filter.fields(), job));
       LAKECURVE_ASSIGN_OR_RETURN(files, explainer.AddLog(log));
     }
     LAKECURVE_RETURN_IF_ERROR(table.ForEachFooter(files, filter.fields(), job,

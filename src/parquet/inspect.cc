@@ -66,8 +66,7 @@ void MeasureSizes(const Input& input, Inspection& result) {
   result.min_file_bytes = sizes.front();
   result.median_file_bytes = sizes[sizes.size() / 2];
   result.max_file_bytes = sizes.back();
-  for (const int64_t row_count : result.files.row_counts())
-    result.row_count += std::max<int64_t>(row_count, 0);
+  for (const int64_t row_count : result.files.row_counts()) result.row_count += row_count;
 }
 
 absl::Status InspectInto(const internal::InputReader& reader, std::span<const KeyColumn> key,
@@ -82,7 +81,7 @@ absl::Status InspectInto(const internal::InputReader& reader, std::span<const Ke
   std::vector<Statistics> each_file(input.files().size());
   std::vector<Statistics> each_files_row_groups(input.files().size());
   if (input.is_table()) {
-    LAKECURVE_ASSIGN_OR_RETURN(const Statistics log, table.FromLog(fields));
+    LAKECURVE_ASSIGN_OR_RETURN(const Statistics log, table.FromLog(fields, job));
     for (size_t file = 0; file < each_file.size(); ++file) each_file[file] = log.Select({&file, 1});
     each_files_row_groups = each_file;
     if (each_file.empty()) each_file = each_files_row_groups = {log};

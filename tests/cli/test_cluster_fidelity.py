@@ -284,3 +284,15 @@ def test_the_real_tables_come_back_the_same(shared, cluster, name, by):
     assert after.types == before.types
     assert len(after) == len(before)
     assert len(before.except_(after)) == 0
+
+
+def test_nested_columns_of_one_type_are_told_apart(lakecurve, tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    home, work = [{"city": "H"}], [{"city": "W"}]
+    pq.write_table(pa.table({"id": [1], "home": home, "work": work, "a": [[1]]}), folder / "1")
+    pq.write_table(pa.table({"id": [2], "work": work, "home": home, "b": [[2]]}), folder / "2")
+    lakecurve("cluster", folder, "--by", "id", "--out", tmp_path / "out")
+    rows = pq.read_table(tmp_path / "out").to_pydict()
+    assert (rows["home"], rows["a"], rows["b"]) == (home * 2, [[1], None], [None, [2]])
+    assert len(lakecurve.json("explain", folder, "--where", "home.city = 'H'")["files_kept"]) == 2

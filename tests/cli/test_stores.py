@@ -149,6 +149,18 @@ def test_a_run_that_is_stopped_or_overtaken(lakecurve, s3, proxy, events, stop):
     assert len(s3.keys()) == 13
 
 
+def test_a_run_that_begins_as_another_commits_loses_no_partition(lakecurve, s3, proxy, events):
+    def replace(city):
+        return *cluster(events, f"{s3.uri}/out"), "--overwrite", "--where", f"city = '{city}'"
+
+    lakecurve(*cluster(events, f"{s3.uri}/out"))
+    rival = proxy.spoil("DELETE .*/_lakecurve$", before=lambda: lakecurve(*replace("Oslo")))
+    assert "another run" in lakecurve.fails(*replace("New York"))
+    assert rival.hits
+    assert pq.read_table("out", filesystem=s3.filesystem).num_rows == 9000
+    assert len(s3.keys()) == 13
+
+
 def test_the_input_and_tables_are_guarded(lakecurve, s3, events):
     uri = s3.upload(events, "events")
     s3.write("table/_delta_log/00000000000000000000.json", b"{}")

@@ -5,6 +5,7 @@
 
 #include "gmock/gmock.h"
 #include "lakecurve/parquet/explain.h"
+#include "lakecurve/parquet/inspect.h"
 #include "lakecurve/parquet/rewrite.h"
 #include "lakecurve/parquet/table.h"
 #include "parquet/arrow_files.h"
@@ -90,6 +91,11 @@ TEST_F(TableInput, WidensExactly) {
       {arrow::fixed_size_binary(2), arrow::binary(), R"("ab")", R"("ab")"},
       {arrow::binary(), arrow::fixed_size_binary(2), R"("abc")", nullptr},
       {arrow::utf8(), arrow::int32(), R"("1")", nullptr},
+      {arrow::int32(), arrow::utf8(), "null", "null"},
+      {arrow::float64(), arrow::int64(), "-3", "-3"},
+      {arrow::float64(), arrow::int64(), "0.5", nullptr},
+      {arrow::float64(), arrow::int64(), "NaN", nullptr},
+      {arrow::binary(), arrow::utf8(), R"("é")", R"("é")"},
       {arrow::null(), arrow::utf8(), "null", "null"}};
   for (const auto& [from, to, given, expected] : cases) {
     SCOPED_TRACE(from->ToString() + " to " + to->ToString());
@@ -129,6 +135,27 @@ TEST_F(TableInput, AddsDropsAndReordersMembersAtAnyDepth) {
       wanted,
       R"([[[null, 3, null], [[null, 6, null], null, [null, 7, null]], [["k", [null, 8, null]], ["j", null]], null],
                          [null, [], [], null], [[null, 9, null], null, null, null]])");
+}
+
+TEST_F(TableInput, TellsNestedColumnsOfOneTypeApart) {
+  const auto place = arrow::struct_({field("city", arrow::utf8())});
+  const FieldVector fields = {field("home", place), field("work", place)};
+  Add(fields, R"([[["a"], ["b"]]])");
+  Add({fields[1], fields[0]}, R"([[["d"], ["c"]]])");
+  Add({field("gone", place), fields[1]}, R"([[["e"], ["f"]]])");
+  ExpectRows(fields, R"([[["a"], ["b"]], [["c"], ["d"]], [null, ["f"]]])");
+}
+
+TEST_F(TableInput, RefusesBytesThatAreNoText) {
+  const auto bytes = arrow::MakeArrayFromScalar(arrow::BinaryScalar(std::string("\xff")), 1);
+  const auto schema = arrow::schema({field("s", arrow::binary())});
+  Add(testing::FileOf(*arrow::Table::Make(schema, {bytes.ValueOrDie()})));
+  EXPECT_THAT(Read({field("s", arrow::utf8())}).status().ToString(), HasSubstr("s must be string"));
+}
+
+TEST_F(TableInput, MatchesNamesInAnyCase) {
+  Add({field("aÉ", arrow::int32())}, "[[5]]");
+  ExpectRows({field("Aé", arrow::int32())}, "[[5]]");
 }
 
 TEST_F(TableInput, MatchesByIdAndFillsConstants) {
@@ -180,8 +207,8 @@ TEST_F(TableInput, RefusesOnlyTheOldDatesOfTheJulianCalendar) {
 
 TEST_F(TableInput, ExplainOpensOnlyWhatTheLogKeeps) {
   const FieldVector fields = {field("x", arrow::int64())};
-  Add(fields, "[[1], [2], [3], [4]]");
-  Add(fields, "[[5], [6], [7], [8]]");
+  Add(fields, "[[1], [2], [3], [4]]").row_count = 4;
+  Add(fields, "[[5], [6], [7], [8]]").row_count = 4;
   table_.add_statistics = [](const Field& column, Statistics& files) {
     const std::vector<int64_t> min = {1, 5};
     const std::vector<int64_t> max = {4, 8};
@@ -194,6 +221,9 @@ TEST_F(TableInput, ExplainOpensOnlyWhatTheLogKeeps) {
   EXPECT_THAT(found.files[0].row_groups, ::testing::ElementsAre(1));
   EXPECT_EQ(found.removed_by_files.files, 1);
   EXPECT_EQ(store_->requests["read"], 1);
+
+  table_.files[0].row_count.reset();
+  EXPECT_EQ(Inspect(Open(fields)).value().row_count, 8);
 }
 
 class Requests : public ::testing::Test {

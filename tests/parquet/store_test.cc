@@ -58,7 +58,8 @@ TEST(Locate, TakesFileUrisAndRepeatsNoSecret) {
     EXPECT_THAT(locate(uri).value().paths, ElementsAre("/a b"));
   }
   for (const char* uri : {"file://u:SECRET@host/a", "ftp://u:SECRET@host/a?sig=SECRET",
-                          "s3://u:SECRET/x@b/a", "s3:/u:SECRET@b/a", "s3:///a?sig=SECRET"}) {
+                          "s3://u:SECRET/x@b/a", "s3://u:/SECRET@b/a", "gs://u:7/SECRET@b/a",
+                          "abfs://u:7/SECRET@b/a", "s3:/u:SECRET@b/a", "s3:///a?sig=SECRET"}) {
     const absl::Status status = locate(uri).status();
     EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
     EXPECT_THAT(status.ToString(), ::testing::Not(HasSubstr("SECRET")));

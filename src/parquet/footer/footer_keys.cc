@@ -43,7 +43,7 @@ Merged MergeText(std::span<const FileKind> kinds, const std::string& key,
     const std::string* value = kind.Find(key);
     if (value == nullptr) continue;
     if (DescribesSchema(key)) {
-      if (kind.schema->Equals(schema)) return *value;
+      if (SameSchema(*kind.schema, schema)) return *value;
     } else if (first == nullptr) {
       first = &kind;
     } else if (*value != *first->Find(key)) {
@@ -76,7 +76,7 @@ absl::Status KeepForeignSchema(std::span<const FileKind> kinds, const FileKind& 
   const std::string& text = *foreign.Find(kArrowSchemaKey);
   for (const FileKind& kind : kinds) {
     const std::string* other = kind.Find(kArrowSchemaKey);
-    if (other != nullptr && *other == text && kind.schema->Equals(*foreign.schema)) continue;
+    if (other != nullptr && *other == text && SameSchema(*kind.schema, *foreign.schema)) continue;
     return Invalid(foreign.path, " has an Arrow schema that only its writer can read, as polars ",
                    "writes for an Int128, so it cannot be merged with that of ", kind.path);
   }
@@ -85,6 +85,15 @@ absl::Status KeepForeignSchema(std::span<const FileKind> kinds, const FileKind& 
 }
 
 }  // namespace
+
+bool SameSchema(const ::parquet::SchemaDescriptor& a, const ::parquet::SchemaDescriptor& b) {
+  const int count = a.group_node()->field_count();
+  if (b.group_node()->field_count() != count) return false;
+  for (int i = 0; i < count; ++i) {
+    if (!a.group_node()->field(i)->Equals(b.group_node()->field(i).get())) return false;
+  }
+  return true;
+}
 
 FooterKeys FooterKeysOf(const arrow::KeyValueMetadata* metadata) {
   FooterKeys keys;

@@ -13,6 +13,9 @@
 
 namespace lakecurve::internal {
 
+// SchemaDescriptor::Equals looks at leaves alone, and so takes home.city for work.city.
+bool SameSchema(const ::parquet::SchemaDescriptor& a, const ::parquet::SchemaDescriptor& b);
+
 FooterKeys FooterKeysOf(const arrow::KeyValueMetadata* metadata);  // Which may be null.
 
 // Keeps the keys on which the files agree, less facts about one file's rows, and warns of the rest.

@@ -1,12 +1,14 @@
 #include "parquet/input/column_rules.h"
 
 #include <algorithm>
+#include <locale>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/match.h"
+#include <utf8.h>
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "arrow/type.h"
 #include "arrow/type_traits.h"
@@ -29,6 +31,14 @@ using Node = pq::arrow::SchemaField;
 int FieldId(const Node& node) {
   int id = 0;
   return absl::SimpleAtoi(MetadataOf(*node.field, "PARQUET:field_id"), &id) ? id : -1;
+}
+
+std::string Folded(const std::string& name) {
+  if (std::ranges::all_of(name, absl::ascii_isascii)) return absl::AsciiStrToLower(name);
+  static const auto* const unicode = new std::locale("C.UTF-8");
+  std::u32string codes = utf8::utf8to32(name);
+  for (char32_t& code : codes) code = std::tolower(static_cast<wchar_t>(code), *unicode);
+  return utf8::utf32to8(codes);
 }
 
 bool IsStruct(const Node& node) { return node.field->type()->id() == arrow::Type::STRUCT; }
@@ -91,9 +101,9 @@ class Matcher {
       const Node* exact = first([&](const Node& node) { return node.field->name() == name; });
       return exact != nullptr ? exact : first([&](const Node& node) {
         const std::string& other = node.field->name();
-        return absl::EqualsIgnoreCase(other, name) &&
-               std::ranges::none_of(wanted,
-                                    [&](const Node& each) { return each.field->name() == other; });
+        return Folded(other) == Folded(name) && std::ranges::none_of(wanted, [&](const Node& each) {
+                 return each.field->name() == other;
+               });
       });
     }
     if (const Node* same = first([&](const Node& node) { return FieldId(node) == id; }))

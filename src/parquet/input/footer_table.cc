@@ -218,13 +218,19 @@ absl::StatusOr<Statistics> FooterTable::Partitions() const {
   return partitions;
 }
 
-absl::StatusOr<Statistics> FooterTable::FromLog(std::span<const Field> fields) const {
+absl::StatusOr<Statistics> FooterTable::FromLog(std::span<const Field> fields, Job& job) const {
   std::vector<int64_t> row_counts;
   std::vector<uint32_t> partitions;
+  std::vector<size_t> uncounted;
   for (const parquet::InputFile& file : input_.files()) {
-    row_counts.push_back(file.row_count ? static_cast<int64_t>(*file.row_count) : kUnknownCount);
+    if (!file.row_count) uncounted.push_back(row_counts.size());
+    row_counts.push_back(file.row_count.value_or(0));
     partitions.push_back(file.partition);
   }
+  LAKECURVE_RETURN_IF_ERROR(reader_.ForEachFile(uncounted, job, [&](size_t file, OpenFile& open) {
+    row_counts[file] = open.reader->metadata()->num_rows();
+    return absl::OkStatus();
+  }));
   Statistics files(std::move(row_counts));
   const auto& add = reader_.state().table->add_statistics;
   for (const Field& field : fields) {

@@ -62,8 +62,9 @@ class FooterTable {
   // A container for each partition, with every reading of the partition columns.
   absl::StatusOr<Statistics> Partitions() const;
 
-  // What a table's log says of `fields`, with a container for each file. REQUIRES: a table.
-  absl::StatusOr<Statistics> FromLog(std::span<const Field> fields) const;
+  // What a table's log says of `fields`, with a container for each file. A row count that it
+  // lacks is read from the footer. REQUIRES: a table.
+  absl::StatusOr<Statistics> FromLog(std::span<const Field> fields, Job& job) const;
 
   // Reads what the footers of `files` say of `fields`, and calls `visit` on the job's threads.
   absl::Status ForEachFooter(std::span<const size_t> files, std::span<const Field> fields, Job& job,

@@ -120,7 +120,7 @@ class Surveyor {
 
   void AddKind(size_t file, const pq::FileMetaData& footer) {
     const auto known = std::ranges::find_if(
-        schemas_, [&](const auto& schema) { return schema->Equals(*footer.schema()); });
+        schemas_, [&](const auto& schema) { return SameSchema(*schema, *footer.schema()); });
     const size_t number = known - schemas_.begin();
     if (known == schemas_.end()) {
       schemas_.push_back(std::make_shared<pq::SchemaDescriptor>());
@@ -173,7 +173,7 @@ absl::StatusOr<std::vector<int>> Survey::Locate(size_t file, const pq::SchemaDes
                                                 std::span<const int> leaves) const {
   if (rules.empty()) return schema.Locate(stored, leaves);
   const size_t kind = kind_of_file[file];
-  if (!stored.Equals(*kinds[kind].schema)) {
+  if (!SameSchema(stored, *kinds[kind].schema)) {
     return absl::AbortedError("it changed while it was being read");
   }
   std::vector<int> located;

@@ -298,7 +298,7 @@ absl::StatusOr<LeafField> TableSchema::Find(const std::string& name, Type wanted
 
 absl::StatusOr<std::vector<int>> TableSchema::Locate(const pq::SchemaDescriptor& file,
                                                      std::span<const int> leaves) const {
-  if (file.Equals(*parquet_)) return std::vector<int>(leaves.begin(), leaves.end());
+  if (SameSchema(file, *parquet_)) return std::vector<int>(leaves.begin(), leaves.end());
   std::map<std::string, int> positions;
   for (int i = 0; i < file.num_columns(); ++i) {
     if (!positions.emplace(MatchingPath(*file.Column(i)), i).second) {

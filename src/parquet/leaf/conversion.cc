@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "arrow/util/utf8.h"
 #include "base/bytes.h"
 #include "base/status.h"
 #include "parquet/exception.h"
@@ -29,6 +30,10 @@ bool IsExactNumber(Type type) {
 }
 
 bool IsFloat(Type type) { return type == Type::kFloat32 || type == Type::kFloat64; }
+
+double FloatOf(Type type, std::string_view value) {
+  return type == Type::kFloat32 ? Load<float>(value.data()) : Load<double>(value.data());
+}
 
 bool IsMoment(Type type) { return type == Type::kDate32 || type.id() == Type::kTimestamp; }
 
@@ -64,12 +69,15 @@ absl::StatusOr<Conversion> Conversion::Make(const pq::ColumnDescriptor& from,
   const bool is_same_form =
       from.physical_type() == to.physical_type() && ValueWidth(from) == ValueWidth(to);
   if (IsBytes(*stored) && IsBytes(*wanted)) {
+    arrow::util::InitializeUTF8();
     if (!is_same_form) conversion.kind_ = Kind::kBytes;
+    if (wanted == Type::kString && stored != wanted) conversion.kind_ = Kind::kText;
   } else if (is_same_form && stored == wanted && !first_day) {
     return conversion;
   } else if (IsFloat(*wanted) && (IsFloat(*stored) || IsInteger(*stored))) {
     conversion.kind_ = Kind::kFloat;
-  } else if (IsExactNumber(*stored) && IsExactNumber(*wanted)) {
+  } else if ((IsExactNumber(*stored) && IsExactNumber(*wanted)) ||
+             (IsFloat(*stored) && IsInteger(*wanted))) {
     conversion.Scale(PowerOfTen(ScaleOf(*wanted)), PowerOfTen(ScaleOf(*stored)));
   } else if ((IsMoment(*stored) && IsMoment(*wanted)) ||
              (stored->id() == Type::kTime && wanted->id() == Type::kTime)) {
@@ -78,8 +86,7 @@ absl::StatusOr<Conversion> Conversion::Make(const pq::ColumnDescriptor& from,
       conversion.first_shared_ = *first_day * (kNanosecondsPerDay / NanosecondsPerUnit(*stored));
     }
   } else {
-    return Invalid("column ", LeafName(to), " must be ", wanted->ToString(), ", but is ",
-                   stored->ToString());
+    conversion.kind_ = Kind::kOnlyNulls;
   }
   return conversion;
 }
@@ -97,11 +104,19 @@ void Conversion::Scale(absl::int128 from_unit, absl::int128 to_unit) {
 std::string_view Conversion::Apply(std::string_view value, Room& room) const {
   if (kind_ == Kind::kCount) return ApplyToCount(value, room);
   if (kind_ == Kind::kFloat) return ApplyToFloat(value, room);
-  if (to_.width != kVariableWidth && value.size() != to_.width) ThrowInexact();
+  if (kind_ == Kind::kOnlyNulls || (kind_ == Kind::kText && !arrow::util::ValidateUTF8(value)) ||
+      (to_.width != kVariableWidth && value.size() != to_.width)) {
+    ThrowInexact();
+  }
   return value;
 }
 
 absl::int128 Conversion::CountOf(std::string_view value) const {
+  if (IsFloat(from_.type)) {
+    const double number = FloatOf(from_.type, value);
+    if (!(std::abs(number) <= 0x1p64) || number != std::trunc(number)) ThrowInexact();
+    return absl::int128{number};
+  }
   const bool is_unsigned = from_.type.is_unsigned_integer();
   if (from_.physical == pq::Type::INT32) {
     return is_unsigned ? int64_t{Load<uint32_t>(value.data())} : Load<int32_t>(value.data());
@@ -139,7 +154,7 @@ std::string_view Conversion::ApplyToCount(std::string_view value, Room& room) co
 std::string_view Conversion::ApplyToFloat(std::string_view value, Room& room) const {
   double number = 0;
   if (IsFloat(from_.type)) {
-    number = from_.type == Type::kFloat32 ? Load<float>(value.data()) : Load<double>(value.data());
+    number = FloatOf(from_.type, value);
   } else {
     number = static_cast<double>(CountOf(value));
     if (absl::int128{number} != CountOf(value)) ThrowInexact();

@@ -24,7 +24,7 @@ class Conversion {
   using Room = std::array<char, 32>;
 
   // Converts among integers and decimals, among dates and timestamps, among times, among strings
-  // and binaries, and from integers and floats to floats. Fails on any other pair of types.
+  // and binaries, and among integers and floats. Of any other pair of types, only nulls convert.
   // A date or time before `first_day` is in another calendar, and is refused.
   static absl::StatusOr<Conversion> Make(const ::parquet::ColumnDescriptor& from,
                                          const ::parquet::ColumnDescriptor& to,
@@ -36,7 +36,7 @@ class Conversion {
   std::string_view Apply(std::string_view value, Room& room) const;
 
  private:
-  enum class Kind : uint8_t { kIdentity, kBytes, kCount, kFloat };
+  enum class Kind : uint8_t { kIdentity, kBytes, kText, kCount, kFloat, kOnlyNulls };
 
   struct Form {
     Type type;

@@ -74,10 +74,11 @@ absl::StatusOr<std::string> CloudStore::Add(std::string_view uri) {
 
   const size_t at = authority.rfind('@');
   const std::string_view host = authority.substr(at + 1);
-  const size_t colon = host.find(':');
-  // What is neither a port nor a name is a password, cut short by a slash of its own.
-  if (host.empty() || (colon != std::string_view::npos &&
-                       !std::ranges::all_of(host.substr(colon + 1), absl::ascii_isdigit))) {
+  // Only Azure's emulators are named by a port. Any other colon is that of a password, which a
+  // slash of its own has cut short.
+  const bool is_cut = host.find(':') != std::string_view::npos &&
+                      (!scheme.starts_with("abfs") || key.find('@') != std::string_view::npos);
+  if (host.empty() || is_cut) {
     return Invalid("a URI of ", scheme, ":// names no bucket; give any credentials in variables");
   }
   const bool has_password = at != std::string_view::npos && authority.find(':') < at;

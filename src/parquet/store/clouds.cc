@@ -73,11 +73,14 @@ absl::StatusOr<CloudBucket> OpenS3(std::string_view authority, std::string query
   static const arrow::Status started = StartS3();
   LAKECURVE_RETURN_IF_ERROR(FromArrow(started));
 
+  const auto add_default = [&](const char* option, const std::string& value) {
+    if (value.empty() || Settings(query, '&').contains(option)) return;
+    query += Cat(query.empty() ? "" : "&", option, "=", arrow::util::UriEscape(value));
+  };
   // Without a region in the URI, Arrow asks AWS for the bucket's.
-  const std::string region = Variable({"AWS_REGION", "AWS_DEFAULT_REGION"});
-  if (!region.empty() && !Settings(query, '&').contains("region")) {
-    query += Cat(query.empty() ? "" : "&", "region=", arrow::util::UriEscape(region));
-  }
+  add_default("region", Variable({"AWS_REGION", "AWS_DEFAULT_REGION"}));
+  add_default("endpoint_override",
+              Variable({"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT"}));
   CloudBucket bucket{.identity = "s3://"};
   LAKECURVE_ASSIGN_OR_RETURN(const auto uri, ParseUri("s3", authority, query));
   LAKECURVE_ASSIGN_OR_RETURN(auto options, FromArrow(fs::S3Options::FromUri(uri, &bucket.root)));

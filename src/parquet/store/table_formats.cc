@@ -86,9 +86,9 @@ absl::Status CheckNotTableMetadata(std::string_view path) {
 
 absl::StatusOr<bool> IsDeltaTable(const std::string& path) {
   LAKECURVE_ASSIGN_OR_RETURN(const Located place, Locate({&path, 1}, nullptr));
-  LAKECURVE_ASSIGN_OR_RETURN(const auto log,
-                             place.store->List(JoinPath(place.paths[0], kDeltaMarker)));
-  return !log.empty();
+  const auto log = place.store->List(JoinPath(place.paths[0], kDeltaMarker));
+  if (!log.ok() && !absl::IsPermissionDenied(log.status())) return log.status();
+  return log.ok() && !log->empty();
 }
 
 absl::Status TableGuard::Check(std::string_view directory) {

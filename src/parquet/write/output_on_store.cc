@@ -27,7 +27,7 @@ OutputOnStore::~OutputOnStore() {
   for (const auto& [name, size] : contents->own) {
     if (name != flag_) files.push_back(name);
   }
-  if (Delete(std::move(files)).ok() && owns_flag_) (void)Delete({flag_});
+  if (Delete(std::move(files)).ok()) (void)Delete({flag_});
 }
 
 absl::StatusOr<OutputOnStore::Contents> OutputOnStore::List() const {
@@ -56,9 +56,10 @@ absl::StatusOr<OutputOnStore::Contents> OutputOnStore::ListReplaceable() const {
   LAKECURVE_ASSIGN_OR_RETURN(Contents contents, List());
   if (contents.earlier.empty()) return contents;
   LAKECURVE_ASSIGN_OR_RETURN(const bool is_marked, IsMarked(*store_, given_));
-  contents.is_torn = !is_marked && (!contents.other_flags.empty() || (owns_files_ && !owns_flag_));
-  LAKECURVE_RETURN_IF_ERROR(CheckReplaceable(is_marked || contents.is_torn));
-  if (contents.is_torn && !replaced_.empty()) {
+  // A run was stopped as it replaced the earlier output, so only its flag says that this is ours.
+  const bool is_torn = !is_marked && !contents.other_flags.empty();
+  LAKECURVE_RETURN_IF_ERROR(CheckReplaceable(is_marked || is_torn));
+  if (is_torn && !replaced_.empty()) {
     return NotEmpty(", and a run was stopped as it replaced it, so only all of it can be replaced");
   }
   LAKECURVE_ASSIGN_OR_RETURN(contents.kept, KeptAmong(contents.earlier));
@@ -67,6 +68,7 @@ absl::StatusOr<OutputOnStore::Contents> OutputOnStore::ListReplaceable() const {
 
 absl::StatusOr<std::vector<std::string>> OutputOnStore::FilesToKeep() {
   LAKECURVE_ASSIGN_OR_RETURN(Contents contents, ListReplaceable());
+  overtaken_ = {contents.other_flags.begin(), contents.other_flags.end()};
   return std::move(contents.kept);
 }
 
@@ -76,35 +78,50 @@ absl::Status OutputOnStore::Delete(std::vector<std::string> names) const {
 }
 
 absl::StatusOr<parquet::Destination> OutputOnStore::Begin() {
-  owns_files_ = owns_flag_ = true;
+  owns_files_ = true;
   LAKECURVE_RETURN_IF_ERROR(WriteEmptyFile(*store_, JoinPath(given_, flag_), spill_directory_));
-  LAKECURVE_ASSIGN_OR_RETURN(Contents contents, ListReplaceable());
-  owns_flag_ = !contents.is_torn;
-  LAKECURVE_RETURN_IF_ERROR(Delete(std::move(contents.unfinished)));
-  LAKECURVE_RETURN_IF_ERROR(Delete(std::move(contents.other_flags)));
   return parquet::Destination{
       .store = store_, .directory = given_, .suffix = Cat("-", id_, ".parquet")};
 }
 
-absl::Status OutputOnStore::Commit(std::span<parquet::WrittenFile> files) {
-  LAKECURVE_ASSIGN_OR_RETURN(Contents contents, ListReplaceable());
+absl::Status OutputOnStore::CheckUndisturbed(const Contents& contents,
+                                             std::span<const parquet::WrittenFile> files) const {
   const auto is_there = [&](const parquet::WrittenFile& file) {
     const auto found = contents.own.find(std::string(PathBelow(given_, file.path)));
     return found != contents.own.end() && found->second == file.size_bytes;
   };
-  if (!contents.own.contains(flag_) || !contents.other_flags.empty() ||
-      contents.own.size() != files.size() + 1 || !std::ranges::all_of(files, is_there)) {
-    return Disturbed();
-  }
+  const auto is_overtaken = [&](const std::string& flag) { return overtaken_.contains(flag); };
+  const bool is_undisturbed = contents.own.contains(flag_) &&
+                              contents.own.size() == files.size() + 1 &&
+                              std::ranges::all_of(files, is_there) &&
+                              std::ranges::all_of(contents.other_flags, is_overtaken);
+  return is_undisturbed ? absl::OkStatus() : Disturbed();
+}
+
+absl::Status OutputOnStore::Mark() const {
+  return WriteEmptyFile(*store_, JoinPath(given_, kMarkerName), spill_directory_);
+}
+
+absl::Status OutputOnStore::Commit(std::span<parquet::WrittenFile> files) {
+  LAKECURVE_ASSIGN_OR_RETURN(Contents contents, ListReplaceable());
+  LAKECURVE_RETURN_IF_ERROR(CheckUndisturbed(contents, files));
   owns_files_ = false;
-  const std::set<std::string> kept(contents.kept.begin(), contents.kept.end());
-  std::erase_if(contents.earlier, [&](const std::string& name) { return kept.contains(name); });
   if (std::erase(contents.earlier, kMarkerName) > 0) {
     LAKECURVE_RETURN_IF_ERROR(Delete({std::string(kMarkerName)}));
+    // Any run that has not shown itself by now finds no marker, and so will keep none of the files.
+    LAKECURVE_ASSIGN_OR_RETURN(const Contents now, List());
+    if (absl::Status status = CheckUndisturbed(now, files); !status.ok()) {
+      owns_files_ = Mark().ok();
+      return status;
+    }
   }
+  const std::set<std::string> kept(contents.kept.begin(), contents.kept.end());
+  std::erase_if(contents.earlier, [&](const std::string& name) { return kept.contains(name); });
   LAKECURVE_RETURN_IF_ERROR(Delete(std::move(contents.earlier)));
+  LAKECURVE_RETURN_IF_ERROR(Delete(std::move(contents.unfinished)));
+  LAKECURVE_RETURN_IF_ERROR(Delete(std::move(contents.other_flags)));
   LAKECURVE_RETURN_IF_ERROR(Delete({flag_}));
-  return WriteEmptyFile(*store_, JoinPath(given_, kMarkerName), spill_directory_);
+  return Mark();
 }
 
 }  // namespace lakecurve::internal

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,10 +16,10 @@
 namespace lakecurve::internal {
 
 // A run puts up a flag, then its files, whose names hold its id. To commit, it takes down the
-// marker, deletes what it replaces, takes the flag down and puts the marker up.
+// marker, deletes what it replaces, takes the flags down and puts the marker up.
 //
-// Nothing tells a killed run from a running one, so a run begins by deleting the files and flags of
-// any other. If that one lives, it fails to commit.
+// Nothing tells a killed run from a running one. So a run overtakes those whose flags were up
+// before its own, and deletes their files as it commits. One that finds any later flag fails.
 class OutputOnStore final : public OutputDirectory {
  public:
   OutputOnStore(std::shared_ptr<parquet::Store> store, std::string path, bool overwrite,
@@ -36,20 +37,21 @@ class OutputOnStore final : public OutputDirectory {
     std::vector<std::string> unfinished;  // The files of the runs of those flags.
     std::vector<std::string> earlier;     // The rest.
     std::vector<std::string> kept;        // Among those.
-    // A run was stopped as it replaced the earlier output, so only its flag says that this is ours.
-    bool is_torn = false;
   };
 
   absl::StatusOr<std::vector<std::string>> FilesToKeep() override;
   absl::StatusOr<Contents> List() const;
   absl::StatusOr<Contents> ListReplaceable() const;
+  absl::Status CheckUndisturbed(const Contents& contents,
+                                std::span<const parquet::WrittenFile> files) const;
+  absl::Status Mark() const;
   absl::Status Delete(std::vector<std::string> names) const;
 
   const std::string spill_directory_;
   const std::string id_;
   const std::string flag_;
+  std::set<std::string> overtaken_;  // Flags.
   bool owns_files_ = false;
-  bool owns_flag_ = false;
 };
 
 }  // namespace lakecurve::internal

@@ -254,6 +254,12 @@ def test_the_options_of_a_handle_come_before_the_environment(table, s3, proxy, m
     assert proxy.requests == []
 
 
+def test_a_listing_that_is_cut_short_is_asked_for_again(table, proxy):
+    fault = proxy.spoil("list-type", truncate=True)
+    assert lakecurve.optimize(table, "x").committed
+    assert fault.hits
+
+
 def test_credentials_may_come_from_a_profile(table, monkeypatch, tmp_path):
     for name in "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_ALLOW_HTTP":
         monkeypatch.delenv(name)
@@ -273,6 +279,7 @@ def test_credentials_appear_nowhere(table, s3):
         DeltaLocation(table, {"AWS_SECRET_ACCESS_KEY": f"{SECRET_KEY}-wrong"}),
         DeltaLocation(table, {"AWS_SESSION_TOKEN": f"{SECRET_KEY}-token"}),
         table.replace("//", f"//{ACCESS_KEY}:{SECRET_KEY}@"),
+        table.replace("//", f"//{ACCESS_KEY}:/{SECRET_KEY}@"),
         f"{table}?secret={SECRET_KEY}",
     ]
     for mistake in mistakes:

@@ -1,6 +1,7 @@
 """A Delta table on an object store, through obstore, which retries with back-off."""
 
 import contextlib
+import itertools
 import os
 import re
 import time
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # An upload holds this many parts in memory, and may have 10,000 in all.
 _PART_BYTES, _PARTS_AT_ONCE, _MAX_PARTS = 8 << 20, 4, 10_000
 _PAGE_OBJECTS = 100
-_DELETE_ATTEMPTS = 3
+_ATTEMPTS = 3
 
 _ERRORS: dict[type[Exception], type[OSError]] = {
     FileNotFoundError: FileNotFoundError,
@@ -82,9 +83,13 @@ class CloudStore(DeltaStore):
 
     def _list(self, directory: str, after: str | None) -> Iterator["ObjectMeta"]:
         """At any depth. A page is asked for only when it is needed."""
-        with self._request("list", directory):
-            for page in self._client.list(directory, offset=after, chunk_size=_PAGE_OBJECTS):
-                yield from page
+        for attempt in itertools.count(1):
+            with _retrying(attempt), self._request("list", directory):
+                for page in self._client.list(directory, offset=after, chunk_size=_PAGE_OBJECTS):
+                    for found in page:
+                        yield found
+                        after = found["path"]
+                return
 
     def upload(self, location: str, descriptor: int, /) -> None:
         size = os.fstat(descriptor).st_size
@@ -115,16 +120,10 @@ class CloudStore(DeltaStore):
             super().delete_all(locations)
 
     def _delete(self, locations: Collection[str]) -> None:
-        """They go in batches, which obstore does not send again when a connection breaks."""
-        for attempt in range(1, _DELETE_ATTEMPTS + 1):
-            try:
-                with self._request("delete files of", ""):
-                    self._client.delete([self._key(each) for each in locations])
+        for attempt in itertools.count(1):
+            with _retrying(attempt), self._request("delete files of", ""):
+                self._client.delete([self._key(each) for each in locations])
                 return
-            except OSError as error:
-                if type(error) is not OSError or attempt == _DELETE_ATTEMPTS:
-                    raise
-            time.sleep(0.05 * attempt)
 
     def check_settings(self) -> None:
         self._settings.check_safe()
@@ -156,6 +155,17 @@ class CloudStore(DeltaStore):
             reason = self._settings.hide_secrets(_reason(str(error)))
             kind = _ERRORS.get(type(error), OSError)
             raise kind(f"cannot {verb} {self.address(location)}: {reason}") from None
+
+
+@contextlib.contextmanager
+def _retrying(attempt: int) -> Iterator[None]:
+    """obstore does not repeat a listing or a batch of deletes when a connection breaks."""
+    try:
+        yield
+    except OSError as error:
+        if type(error) is not OSError or attempt == _ATTEMPTS:
+            raise
+        time.sleep(0.05 * attempt)
 
 
 def _reason(message: str) -> str:

@@ -44,7 +44,7 @@ class CloudSettings:
             )
         self._prefix = _PREFIXES[self._scheme]
         # In Azure's URIs, what comes before an @ is the container.
-        has_user = parts.password or (parts.username and self._prefix != "azure_")
+        has_user = ":" in parts.netloc or (parts.username and self._prefix != "azure_")
         if parts.query or has_user:
             raise ValueError(
                 "a table's URI cannot hold credentials or a query: give them as storage options"
