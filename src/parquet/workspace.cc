@@ -5,6 +5,7 @@
 
 #include "base/equal_parts.h"
 #include "base/status.h"
+#include "parquet/run/allocator.h"
 
 namespace lakecurve::internal {
 

@@ -4,7 +4,9 @@
 #include <thread>
 #include <vector>
 
+#include "arrow/buffer.h"
 #include "gmock/gmock.h"
+#include "parquet/run/allocator.h"
 #include "parquet/run/budget.h"
 #include "parquet/run/errors.h"
 #include "parquet/run/job.h"
@@ -75,6 +77,16 @@ TEST(Errors, KeepTheirCodeThroughArrow) {
   EXPECT_EQ(FromArrow(ToArrow(full)), full);
   EXPECT_TRUE(
       absl::IsResourceExhausted(Catching([]() -> absl::Status { throw std::bad_alloc(); })));
+}
+
+TEST(PagePool, KeepsBytesAsABufferIsMappedAndUnmapped) {
+  const auto buffer = *arrow::AllocateResizableBuffer(1, PagePool());
+  buffer->mutable_data()[0] = 7;
+  for (const size_t size : {kMappedBytes, 3 * kMappedBytes, size_t{100}}) {
+    ASSERT_OK(FromArrow(buffer->Resize(size)));
+    buffer->mutable_data()[size - 1] = 1;
+    EXPECT_EQ(buffer->data()[0], 7);
+  }
 }
 
 TEST(Budget, SharesOutNoMoreThanItHas) {

@@ -6,7 +6,7 @@
 
 #include "base/status.h"
 #include "parquet/footer/read_footer.h"
-#include "parquet/run/budget.h"
+#include "parquet/run/allocator.h"
 #include "parquet/run/errors.h"
 #include "parquet/store/local_store.h"
 #include "parquet/store/streams.h"

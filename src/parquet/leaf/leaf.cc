@@ -1,19 +1,15 @@
 #include "parquet/leaf/leaf.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <stdexcept>
 
+#include "parquet/run/allocator.h"
+
 namespace lakecurve::internal {
 namespace {
-
-// Larger buffers come straight from the system. What malloc frees of such sizes stays with each
-// thread's arena, and seldom fits the next.
-constexpr size_t kMappedBytes = 4 << 20;
 
 template <size_t kWidth>
 void GatherSlots(const char* from, std::span<const uint32_t> order, char* to) {
@@ -59,7 +55,7 @@ Bytes::~Bytes() {
   if (capacity_ < kMappedBytes) {
     std::free(data_);
   } else {
-    munmap(data_, capacity_);
+    UnmapBytes(data_, capacity_);
   }
 }
 
@@ -74,11 +70,9 @@ void Bytes::Grow(size_t capacity) {
   }
   // Room that is never written costs nothing, and spares copies.
   capacity *= 2;
-  void* const mapping =
-      mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) throw std::bad_alloc();
   Bytes grown;
-  grown.data_ = static_cast<char*>(mapping);
+  grown.data_ = MapBytes(capacity);
+  if (grown.data_ == nullptr) throw std::bad_alloc();
   grown.capacity_ = capacity;
   grown.size_ = size_;
   std::copy_n(data_, size_, grown.data_);

@@ -12,7 +12,7 @@
 #include "parquet/leaf/leaf_type.h"
 #include "parquet/leaf/pages.h"
 #include "parquet/leaf/physical.h"
-#include "parquet/run/budget.h"
+#include "parquet/run/allocator.h"
 
 namespace lakecurve::internal {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "arrow/memory_pool.h"
 #include "parquet/run/job.h"
 
 namespace lakecurve::internal {
@@ -41,10 +40,6 @@ uint64_t NeededBytes(size_t leaf_count, uint64_t row_bytes, uint64_t page_bytes)
   return std::max(leaf_count * kLeastPageBytes + kWriteCopies * row_bytes,
                   page_bytes > kUsualPageBytes ? page_bytes : 0);
 }
-
-arrow::MemoryPool* PagePool() { return arrow::system_memory_pool(); }
-
-void ReleaseFreedMemory() { PagePool()->ReleaseUnused(); }
 
 uint64_t ReadShare::StoreBytes(uint64_t row_bytes) const {
   return Less(spare_bytes, lanes * kReadCopies * Less(row_bytes, batch_bytes));
@@ -96,8 +91,9 @@ WriteShare Budget::ForWriting(size_t file_count, const WriteCosts& costs) const 
   const uint64_t encoder =
       (share.is_by_column ? costs.column_bytes : costs.row_group_bytes) + row_copies;
   share.lanes = Lanes(usable, encoder + bucket, std::min(threads_, file_count));
+  // Sorting ahead gains little, and buffers that pass from thread to thread waste the most.
   share.buckets_at_once =
-      Lanes(Less(usable / share.lanes, encoder), bucket, threads_ / share.lanes);
+      Lanes(Less(usable / share.lanes, encoder) / 2, bucket, threads_ / share.lanes);
   share.store_bytes = Less(usable, share.lanes * (encoder + share.buckets_at_once * bucket));
   return share;
 }

@@ -11,22 +11,10 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace arrow {
-class MemoryPool;
-}  // namespace arrow
-
 namespace lakecurve::internal {
 
 // The least budget for a table's largest row, and for its largest page that must be held whole.
 uint64_t NeededBytes(size_t leaf_count, uint64_t row_bytes, uint64_t page_bytes);
-
-// For Arrow's pages and dictionaries. Its default pool keeps some 50 MB that were freed, and clears
-// huge pages that a small table never fills (`scripts/bench memory`).
-arrow::MemoryPool* PagePool();
-
-// Gives the system what the allocator has kept of freed memory. It would else count twice, since a
-// phase's buffers seldom fit those of the last.
-void ReleaseFreedMemory();
 
 struct ReadShare {
   // What is left for stored rows, once one of `row_bytes` has been met.

@@ -15,6 +15,7 @@
 #include "parquet/file_writer.h"
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/leaf/leaf_type.h"
+#include "parquet/run/allocator.h"
 #include "parquet/run/errors.h"
 #include "parquet/write/row_group.h"
 
