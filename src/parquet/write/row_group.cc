@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "parquet/file_writer.h"
 #include "parquet/leaf/spool.h"
+#include "parquet/run/allocator.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -71,6 +72,11 @@ absl::Status WriteBuffered(const RowGroupTask& task, pq::ParquetFileWriter& file
         return CheckNans(task.leaves);
       }));
   row_group.Close();
+  // A column passes from thread to thread, and leaves freed buffers with each.
+  constexpr int64_t kWorthReleasingBytes = 16 << 20;
+  if (task.job.threads() > 2 && row_group.total_bytes_written() > kWorthReleasingBytes) {
+    ReleaseFreedMemory();
+  }
   return absl::OkStatus();
 }
 
