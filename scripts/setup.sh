@@ -6,6 +6,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 venv=$build/venv
 
+# Python's packages are compiled as they are first imported. Where that may not be kept, every
+# process of a test would spend seconds on it.
+unset PYTHONDONTWRITEBYTECODE
+export PYTHONPYCACHEPREFIX=$build/pycache
+
 # need_packages NAME...: installs the Debian packages that are missing.
 need_packages() {
   if ! command -v dpkg-query >/dev/null; then

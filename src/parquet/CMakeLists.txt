@@ -1,4 +1,3 @@
-# A room includes only those before it.
 foreach(room run store leaf footer input sort write)
   add_subdirectory(${room})
 endforeach()

@@ -49,6 +49,11 @@ class Rewriter {
     LAKECURVE_RETURN_IF_ERROR(row_count_ == 0    ? WriteNoRows()
                               : file_count_ != 0 ? WriteByCount()
                                                  : WriteBySize());
+    uint64_t written = 0;
+    for (const parquet::WrittenFile& file : result_.files) written += file.row_count;
+    if (written != row_count_) {
+      return absl::InternalError(Cat(row_count_, " rows were read, but ", written, " written"));
+    }
     output_.Keep();
     result_.row_count = row_count_;
     result_.spilled_bytes = workspace_.spilled_bytes();
