@@ -140,7 +140,7 @@ bool TryReadRest(const FieldFormat& format, UnreadRows& rows, const Markers& mar
     const char* const body = rows.starts[i] + skip;
     // For a null, both of these are its marker.
     const char* const last = body + spare - 1;
-    amiss |= ((*last ^ format.flip) | (last[keep] ^ format.flip)) & keep;
+    amiss |= ((*last ^ format.flip) | (last[static_cast<ptrdiff_t>(keep)] ^ format.flip)) & keep;
     texts.views[i] = {body, size};
   }
   if (amiss != 0) return false;

@@ -267,6 +267,7 @@ class Rewriter {
           profile(), 2 * std::max(kRowGroupBytes, shared_rows_ * TableBytes() / row_count_), cuts);
     }
     std::vector<RowRun> row_groups;
+    row_groups.reserve(cuts.row_group_ends.size());
     for (uint64_t begin = 0; const uint64_t end : cuts.row_group_ends) {
       row_groups.push_back({std::exchange(begin, end), end});
     }

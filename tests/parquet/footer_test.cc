@@ -1,11 +1,11 @@
 #include <memory>
-#include <random>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "base/bytes.h"
+#include "base/random.h"
 #include "gmock/gmock.h"
 #include "lakecurve/parquet/explain.h"
 #include "lakecurve/parquet/inspect.h"
@@ -73,22 +73,22 @@ TEST(Footer, GivesTheStatisticsThatArrowWrote) {
   EXPECT_EQ(Load<int32_t>(statistics.row_groups[1][0].bounds.min.value_or("????").data()), 7);
 }
 
-std::string Mutated(std::string bytes, std::mt19937& random) {
-  for (int edits = 1 + random() % 3; edits > 0; --edits) {
-    const size_t at = random() % bytes.size();
-    switch (random() % 8) {
+std::string Mutated(std::string bytes, Random& random) {
+  for (int edits = 1 + random.Next() % 3; edits > 0; --edits) {
+    const size_t at = random.Next() % bytes.size();
+    switch (random.Next() % 8) {
       case 0:
         bytes.erase(at, 1);
         break;
       case 1:
-        bytes.insert(at, 1 + random() % 10,
-                     random() % 2 ? '\xff' : '\x1c');  // Long numbers, deep structs.
+        bytes.insert(at, 1 + random.Next() % 10,
+                     random.Next() % 2 ? '\xff' : '\x1c');  // Long numbers, deep structs.
         break;
       case 2:
-        bytes[at] = static_cast<char>(random());
+        bytes[at] = static_cast<char>(random.Next());
         break;
       default:
-        bytes[at] = static_cast<char>(bytes[at] ^ 1 << random() % 8);
+        bytes[at] = static_cast<char>(bytes[at] ^ 1 << random.Next() % 8);
     }
   }
   return bytes;
@@ -96,7 +96,7 @@ std::string Mutated(std::string bytes, std::mt19937& random) {
 
 TEST(FooterFuzz, OurParserStaysInsideItsBytes) {
   const std::string footer = FooterOf(SampleFile()).value();
-  std::mt19937 random(1);
+  Random random(1);
   int parsed = 0;
   for (int trial = 0; trial < 3000; ++trial) {
     const std::string bytes = Mutated(footer, random);
@@ -120,7 +120,7 @@ TEST(FooterFuzz, ADamagedOneGivesAnAnswerOrNamesTheCause) {
   const Predicate where = Predicate::Parse("i > 3 OR s = 'a' OR d < 0 OR f = 1").value();
   const auto store = std::make_shared<testing::MemoryStore>();
   const std::string path = "in";
-  std::mt19937 random(2);
+  Random random(2);
   int answered = 0;
   for (int trial = 0; trial < 600; ++trial) {
     const std::string bytes = Mutated(footer, random);

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/substitute.h"
 #include "gmock/gmock.h"
 #include "lakecurve/parquet/explain.h"
 #include "lakecurve/parquet/inspect.h"
@@ -103,7 +104,7 @@ TEST_F(TableInput, WidensExactly) {
       return FieldVector{field("x", type), field("l", arrow::list(type))};
     };
     const auto rows = [](const std::string& value) {
-      return "[[null, []], [" + value + ", [" + value + ", null]], [null, null]]";
+      return absl::Substitute("[[null, []], [$0, [$0, null]], [null, null]]", value);
     };
     table_.files.clear();
     Add(fields(from), rows(given));
@@ -159,7 +160,7 @@ TEST_F(TableInput, MatchesNamesInAnyCase) {
 }
 
 TEST_F(TableInput, MatchesByIdAndFillsConstants) {
-  const auto i64 = arrow::int64();
+  const auto& i64 = arrow::int64();
   const FieldVector wanted = {WithId(2, field("a", i64)), WithId(1, field("b", i64)),
                               WithId(3, field("c", i64, false))};
   const Column seven = Column::CopyOf(ColumnView::Of(std::vector<int64_t>{7}));

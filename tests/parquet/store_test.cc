@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <memory>
-#include <random>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/random.h"
 #include "gmock/gmock.h"
 #include "lakecurve/parquet/cluster.h"
 #include "parquet/arrow_files.h"
@@ -67,18 +67,18 @@ TEST(Locate, TakesFileUrisAndRepeatsNoSecret) {
 }
 
 TEST(ReadPlan, CoversEveryPartOnceAndTheCacheGivesItsBytes) {
-  std::mt19937 random(1);
+  Random random(1);
   const auto store = std::make_shared<MemoryStore>();
   std::string& file = store->files["f"];
   for (uint32_t i = 0; file.size() < 3'000'000; ++i) file += std::to_string(i * 7919);
   for (int trial = 0; trial < 30; ++trial) {
-    const uint64_t block_bytes = 20'000 + random() % 500'000;
+    const uint64_t block_bytes = 20'000 + random.Next() % 500'000;
     const auto plan = std::make_shared<ReadPlan>(block_bytes);
     std::vector<ByteRange> all;
     for (uint64_t offset = 0; offset < 1'000'000;) {
-      std::vector<ByteRange> parts(1 + random() % 5);
+      std::vector<ByteRange> parts(1 + random.Next() % 5);
       for (ByteRange& part : parts) {
-        part = {0, offset + random() % 2 * (random() % 50'000), random() % 300'000};
+        part = {0, offset + random.Next() % 2 * (random.Next() % 50'000), random.Next() % 300'000};
         offset = all.emplace_back(part).end();
       }
       plan->Add(parts);

@@ -25,7 +25,7 @@ absl::StatusOr<std::shared_ptr<MemoryStore>> Write(const std::shared_ptr<arrow::
                                                    parquet::RewriteOptions options) {
   auto store = std::make_shared<MemoryStore>();
   options.spec.columns = {{table->field(1)->name()}};
-  const absl::Status status =
+  absl::Status status =
       parquet::Rewrite(*parquet::TableSource(table), {store, "out"}, options).status();
   if (!status.ok()) return status;
   return store;

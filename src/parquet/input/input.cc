@@ -118,7 +118,7 @@ absl::StatusOr<Input> Input::Of(TableDescription table) {
   }
   LAKECURVE_ASSIGN_OR_RETURN(const internal::FileKind kind, internal::KindOf(*table.schema));
   Input input;
-  input.store_ = table.store != nullptr ? std::move(table.store) : internal::LocalStore();
+  input.store_ = table.store != nullptr ? table.store : internal::LocalStore();
   input.roots_ = {std::move(table.name)};
   input.files_ = std::move(table.files);
   input.partition_fields_ = std::move(table.partition_fields);

@@ -65,7 +65,7 @@ uint64_t InputReader::open_file_bytes() const {
 absl::StatusOr<InputReader::Plan> InputReader::MakePlan(
     absl::FunctionRef<absl::Status(ReadPlan&)> fill) const {
   if (!state().cache || whole_files_ != nullptr) return whole_files_;
-  const auto plan = std::make_shared<ReadPlan>(block_bytes_);
+  auto plan = std::make_shared<ReadPlan>(block_bytes_);
   LAKECURVE_RETURN_IF_ERROR(fill(*plan));
   return plan;
 }
@@ -98,7 +98,7 @@ absl::StatusOr<std::shared_ptr<const std::string>> InputReader::Footer(
     return Invalid(input_.files()[file].path, " is damaged: it is shorter than the table says");
   }
   LAKECURVE_RETURN_IF_ERROR(bytes.status());
-  const auto footer = std::make_shared<const std::string>(*std::move(bytes));
+  auto footer = std::make_shared<const std::string>(*std::move(bytes));
   lock.lock();
   if (kept.footer_bytes + footer->size() <= cache_bytes_ / kCachePerFooters &&
       kept.footers.emplace(file, footer).second) {

@@ -166,7 +166,7 @@ absl::StatusOr<std::unique_ptr<parquet::Store::Sink>> CloudStore::Create(
 
 absl::Status CloudStore::Delete(const std::string& path) {
   const Place place = Find(path);
-  const absl::Status status =
+  absl::Status status =
       Catching([&] { return FromArrow(place.bucket.filesystem->DeleteFile(place.path)); });
   if (status.ok()) return status;
   // As it is when a request is repeated.

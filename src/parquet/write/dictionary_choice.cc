@@ -169,7 +169,8 @@ DictionaryChoice Repetition::Choose(uint64_t row_group_rows, uint64_t page_bytes
     double bytes = 0;
     for (const std::vector<Probe>& probes : stretches_) {
       const Probe& probe = probes[leaf];
-      if (probe.IsTooVaried(row_group_rows, probe.is_narrow ? page_bytes / 2 : kMaxDictionaryBytes))
+      if (probe.IsTooVaried(row_group_rows,
+                            probe.is_narrow ? page_bytes / 2.0 : kMaxDictionaryBytes))
         continue;
       is_too_varied = false;
       double distinct = probe.Distinct(row_group_rows);
