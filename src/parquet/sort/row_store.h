@@ -4,6 +4,7 @@
 #ifndef LAKECURVE_SRC_PARQUET_SORT_ROW_STORE_H_
 #define LAKECURVE_SRC_PARQUET_SORT_ROW_STORE_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -73,10 +74,10 @@ class RowStore {
   absl::Status OpenFile();
   absl::Status Copy(uint64_t offset, std::span<char> out) const;
 
-  std::shared_mutex mapping_mutex_;  // Shrink waits for those who write to memory_.
-  std::mutex mutex_;                 // Guards allocation, and the buckets being added to.
-  std::span<char> memory_;           // Takes memory only as far as it is written.
-  uint64_t resident_bytes_ = 0;
+  std::shared_mutex mapping_mutex_;           // Shrink waits for those who write to memory_.
+  std::mutex mutex_;                          // Guards allocation, and the buckets being added to.
+  std::span<char> memory_;                    // Takes memory only as far as it is written.
+  std::atomic<uint64_t> resident_bytes_ = 0;  // It grows while a bucket is read to be split.
   uint64_t size_ = 0;
   const std::string spill_directory_;
   std::optional<LocalFile> file_;
