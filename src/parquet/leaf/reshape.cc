@@ -7,7 +7,6 @@
 #include <string_view>
 #include <utility>
 
-#include "base/bytes.h"
 #include "parquet/exception.h"
 #include "parquet/leaf/leaf_type.h"
 
@@ -53,7 +52,11 @@ class ReshapingReader final : public LeafReader {
     const bool is_from_list = from_ != nullptr && from_->max_repetition_level() > 0;
     for (size_t row = 0; row < row_depths_.size(); ++row) {
       if (is_from_list) {
-        AppendEntries(row, rows.value(row), out);
+        ForEachEntry(rows.value(row), ValueWidth(*from_),
+                     [&](uint8_t repetition, uint8_t depth, std::string_view value) {
+                       if (repetition > reshape_.repetition) return;
+                       Append(row, repetition, depth, value, out);
+                     });
       } else {
         Append(row, 0, rows.depths != nullptr ? rows.depths[row] : 0, rows.value(row), out);
       }
@@ -66,22 +69,6 @@ class ReshapingReader final : public LeafReader {
   uint64_t held_bytes() const override { return source_ != nullptr ? source_->held_bytes() : 0; }
 
  private:
-  void AppendEntries(size_t row, std::string_view entries, LeafBuffer& out) {
-    for (const size_t width = ValueWidth(*from_); !entries.empty();) {
-      const auto repetition = static_cast<uint8_t>(entries[0]);
-      const auto depth = static_cast<uint8_t>(entries[1]);
-      entries.remove_prefix(2);
-      size_t length = depth == 0 ? width : 0;
-      if (length == kVariableWidth) {
-        length = Load<uint32_t>(entries.data());
-        entries.remove_prefix(sizeof(uint32_t));
-      }
-      if (repetition <= reshape_.repetition)
-        Append(row, repetition, depth, entries.substr(0, length), out);
-      entries.remove_prefix(length);
-    }
-  }
-
   void Append(size_t row, uint8_t repetition, uint8_t stored_depth, std::string_view stored,
               LeafBuffer& out) {
     const int depth = depths_.at(stored_depth);
