@@ -53,11 +53,13 @@ need_spark() {
   command -v mvn >/dev/null || need_packages maven
   local pom=$root/tests/support/spark-jars.pom.xml jars=$build/spark-jars
   cmp -s "$pom" "$jars/pom.xml" && return
-  echo "Installing into build/spark-jars with Maven: Delta, Iceberg, SQLite's driver" >&2
+  echo "Installing into build/spark-jars with Maven: Delta, Iceberg, and drivers for SQLite and S3" >&2
   rm -rf "$jars"
   # Spark brings the rest of what they depend on.
+  local groups=io.delta,io.unitycatalog,org.apache.iceberg,org.xerial
+  groups+=,org.apache.hadoop,org.reactivestreams,software.amazon
   mvn -q -B -f "$pom" dependency:copy-dependencies -DoutputDirectory="$jars" \
-    -DincludeGroupIds=io.delta,io.unitycatalog,org.apache.iceberg,org.xerial -DexcludeArtifactIds=snappy-java >&2
+    -DincludeGroupIds=$groups -DexcludeArtifactIds=snappy-java,hadoop-client-api,hadoop-client-runtime >&2
   cp "$pom" "$jars/pom.xml"
 }
 

@@ -1,14 +1,12 @@
 #include "advise/depth.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
-#include "column/ordinal.h"
-#include "column/value.h"
+#include "prune/ideal_grid.h"
 #include "prune/overlap.h"
 
 namespace lakecurve::internal {
@@ -55,57 +53,16 @@ bool AreDivided(const Containers& containers) {
                              [](const Partition& each) { return each.members.size() > 1; });
 }
 
-// The depth that even sorting by the column would leave, as far as bounds show it: a value that
-// fills some containers will always fill them and reach into another, and a narrow range of
-// integers has few values to share out.
-double LeastDepth(const Statistics& partition, size_t column) {
-  const std::vector<Value> min = ValuesOf(partition.min(column).view());
-  const std::vector<Value> max = ValuesOf(partition.max(column).view());
-  const auto count = static_cast<double>(min.size());
-  std::map<Value, double> filled;
-  uint64_t low = UINT64_MAX;
-  uint64_t high = 0;
-  for (size_t i = 0; i < min.size(); ++i) {
-    if (min[i].valid && min[i] == max[i]) ++filled[min[i]];
-    low = std::min(low, min[i].valid ? min[i].ordinal : 0);
-    high = std::max(high, max[i].valid ? max[i].ordinal : UINT64_MAX);
-  }
-  double depth = 1;
-  for (const auto& [value, containers] : filled) depth += (containers + 1) * containers / count;
-  if (HasOrdinals(partition.fields()[column].type)) {
-    depth = std::max(depth, count / (static_cast<double>(high - low) + 1));
-  }
-  return std::min(depth, count);
-}
-
-// An ideal layout is a grid with a container in each cell. It cuts each column into slabs, in
-// proportion to its weight where the column allows, and a point filter opens one slab.
-std::vector<double> IdealDepths(const Statistics& partition, std::span<const Subject> subjects) {
-  const auto count = static_cast<double>(partition.container_count());
-  std::vector<double> most_slabs;
-  most_slabs.reserve(subjects.size());
-  for (size_t c = 0; c < subjects.size(); ++c) {
-    most_slabs.push_back(subjects[c].can_have_bounds ? count / LeastDepth(partition, c) : 1);
-  }
-  std::vector<double> depths(subjects.size());
-  double exponent = 0;  // Of the slabs for a weight of 1. Found by bisection.
-  for (int halvings = 0; halvings < 24; ++halvings) {
-    double cells = 1;
-    for (size_t c = 0; c < subjects.size(); ++c) {
-      const double slabs = std::clamp(subjects[c].weight * std::exp2(exponent), 1.0, most_slabs[c]);
-      cells *= slabs;
-      depths[c] = count / slabs;
-    }
-    exponent += std::ldexp(cells < count ? 32 : -32, -halvings);
-  }
-  return depths;
-}
-
 std::vector<Outlook> Outlooks(const Containers& containers, std::span<const Subject> subjects) {
   std::vector<Outlook> outlooks(subjects.size());
   for (const auto& [members, share] : PartitionsOf(containers)) {
     const Statistics partition = containers.statistics.Select(members);
-    const std::vector<double> ideal = IdealDepths(partition, subjects);
+    std::vector<GridAxis> axes;
+    for (size_t c = 0; const Subject& subject : subjects) {
+      axes.push_back({subject.weight, subject.can_have_bounds ? MostSlabs(partition, c) : 1});
+      ++c;
+    }
+    const std::vector<double> ideal = IdealDepths(axes, members.size());
     for (size_t c = 0; c < subjects.size(); ++c) {
       const double depth = MeasureOverlap(partition, c).mean_depth;
       outlooks[c].now += share * depth;
@@ -127,17 +84,6 @@ Outlook WeightedMean(std::span<const Outlook> outlooks, std::span<const Subject>
 }
 
 }  // namespace
-
-std::vector<double> MeanDepths(const Containers& containers) {
-  std::vector<double> depths(containers.statistics.fields().size());
-  for (const auto& [members, share] : PartitionsOf(containers)) {
-    const Statistics partition = containers.statistics.Select(members);
-    for (size_t c = 0; c < depths.size(); ++c) {
-      depths[c] += share * MeasureOverlap(partition, c).mean_depth;
-    }
-  }
-  return depths;
-}
 
 Judgement JudgeDepths(const Containers& files, const Containers& row_groups,
                       std::span<const Subject> subjects) {

@@ -22,10 +22,6 @@ struct Containers {
   std::vector<size_t> partitions;  // Of each container. Only equality matters.
 };
 
-// For each column, its mean depth within a partition. Partitions count by their rows, or by their
-// containers if any row count is unknown.
-LAKECURVE_EXPORT std::vector<double> MeanDepths(const Containers& containers);
-
 // A key column to judge by.
 struct Subject {
   Field field;

@@ -49,7 +49,16 @@ void Console::Note(std::string_view message) {
 }
 
 void Console::Warn(std::string_view message) { Say("warning: ", message); }
-void Console::Error(std::string_view message) { Say("error: ", message); }
+
+int Console::Fail(std::string_view message, int exit_status) {
+  if (host_.report_error) {
+    Flush().IgnoreError();
+    host_.report_error(message, exit_status);
+  } else {
+    Say("error: ", message);
+  }
+  return exit_status;
+}
 
 ProgressCallback Console::progress() {
   return [this](const Progress& progress) {

@@ -16,11 +16,18 @@
 
 namespace lakecurve::cli {
 
+inline constexpr int kExitDone = 0;
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitUsage = 2;
+inline constexpr int kExitInterrupted = 130;
+
 // What the process that runs a command adds to its console.
 struct Host {
   std::string prefix;  // Of notes, warnings and errors.
   // For a host that catches signals itself: fails once the command should stop.
   std::function<absl::Status()> check_interrupt;
+  // For a host that prints errors itself. It is also given the exit status.
+  std::function<void(std::string_view, int)> report_error;
 };
 
 // Threads may share one. Control characters in text, which may come from data, are escaped.
@@ -37,11 +44,12 @@ class Console {
   // One line each. --quiet hides notes, but not warnings or errors.
   void Note(std::string_view message);
   void Warn(std::string_view message);
-  void Error(std::string_view message);
+  int Fail(std::string_view message, int exit_status);  // Returns that status.
 
   // For the library's long calls. Short work shows nothing. After that a terminal gets one line
   // that changes, and a log gets a line every few seconds.
   ProgressCallback progress();
+  void ShowProgress(const Progress& progress);
 
   // Fails if some of the results could not be written.
   absl::Status Flush();
@@ -50,7 +58,6 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void Say(std::string_view prefix, std::string_view message);
-  void ShowProgress(const Progress& progress);
   void EraseProgress();
 
   const Host host_;

@@ -29,10 +29,6 @@ namespace {
 
 using internal::Cat;
 
-constexpr int kExitDone = 0;
-constexpr int kExitFailed = 1;
-constexpr int kExitUsage = 2;
-
 constexpr size_t kHelpIndent = 28;
 constexpr size_t kHelpWidth = 100;
 
@@ -108,9 +104,8 @@ std::string DescribeExtras(const CLI::App& app) {
 int ReportUsage(const Program& program, std::string_view message, const CLI::App& app) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   const std::string command = chosen.empty() ? "" : chosen[0]->get_name() + " ";
-  Console(program.host)
-      .Error(Cat(message, "\nRun `", program.name, " ", command, "--help` for usage."));
-  return kExitUsage;
+  return Console(program.host)
+      .Fail(Cat(message, "\nRun `", program.name, " ", command, "--help` for usage."), kExitUsage);
 }
 
 absl::Status CheckPaths(const Flags& flags) {
@@ -144,8 +139,7 @@ absl::Status RunGuarded(Command& command, const Flags& flags, Console& console) 
 
 int Run(const Program& program, std::span<const std::string> arguments) {
   if (const absl::Status status = CheckCpuSetting(); !status.ok()) {
-    Console(program.host).Error(internal::ToStd(status.message()));
-    return kExitUsage;
+    return Console(program.host).Fail(internal::ToStd(status.message()), kExitUsage);
   }
   CLI::App app(program.summary, program.name);
   app.get_formatter()->column_width(kHelpIndent);
@@ -209,8 +203,7 @@ int Run(const Program& program, std::span<const std::string> arguments) {
   }
   const std::string_view message = internal::ToStd(status.message());
   if (IsUsageError(status)) return ReportUsage(program, message, app);
-  console.Error(message);
-  return kExitFailed;
+  return console.Fail(message, kExitFailed);
 }
 
 void AddReadingCommands(InputFlags& input, Program& program) {
@@ -234,10 +227,12 @@ int RunLakecurve(std::span<const std::string> arguments) {
 }
 
 int RunLakecurveTable(std::span<const std::string> arguments, TableOpener open,
-                      std::function<absl::Status()> check_interrupt) {
+                      std::function<absl::Status()> check_interrupt,
+                      std::function<void(std::string_view, int)> report_error) {
   TableFlags input(std::move(open));
-  Program program{.name = "lakecurve-table",
-                  .host = {"lakecurve-table: ", std::move(check_interrupt)}};
+  Program program{
+      .name = "lakecurve-table",
+      .host = {"lakecurve-table: ", std::move(check_interrupt), std::move(report_error)}};
   AddReadingCommands(input, program);
   return Run(program, arguments);
 }

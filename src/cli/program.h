@@ -7,22 +7,22 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "cli/console.h"
 #include "cli/flags/input_flags.h"
 
 namespace lakecurve::cli {
-
-// With nothing printed, when the host has stopped the command.
-inline constexpr int kExitInterrupted = 130;
 
 int RunLakecurve(std::span<const std::string> arguments);
 
 // The commands of `lakecurve-table` that only read. The others are written in Python.
 int RunLakecurveTable(std::span<const std::string> arguments, TableOpener open,
-                      std::function<absl::Status()> check_interrupt);
+                      std::function<absl::Status()> check_interrupt,
+                      std::function<void(std::string_view, int)> report_error);
 
 // Their names and summaries.
 std::vector<std::pair<std::string, std::string>> ListTableCommands();

@@ -1,1 +1,2 @@
-target_sources(lakecurve_core PRIVATE clustering_id.cc plan.cc policies.cc sha256.cc)
+target_sources(lakecurve_core PRIVATE
+  clustering_id.cc depth_model.cc judging.cc plan.cc policies.cc sha256.cc)

@@ -9,6 +9,7 @@
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/prune/filter.h"
 #include "plan/policies.h"
+#include "prune/column_statistics.h"
 
 namespace lakecurve {
 namespace {
@@ -170,7 +171,7 @@ absl::StatusOr<Plan> PlanRewrites(const TableFiles& table, const PlanOptions& op
   LAKECURVE_ASSIGN_OR_RETURN(const std::vector<uint8_t> picked, PickFiles(table, options));
   const std::vector<std::vector<Run>> partitions = FilesByPartition(table, picked);
 
-  const internal::Policies policies(table.files, options, clustering);
+  const internal::Policies policies(table, options, clustering);
   std::vector<std::vector<Run>> wanted;
   int64_t wanted_bytes = 0;
   for (const std::vector<Run>& files : partitions) {
@@ -192,7 +193,50 @@ absl::StatusOr<Plan> PlanRewrites(const TableFiles& table, const PlanOptions& op
     plan.groups.push_back(
         {std::move(group.files), group.size_bytes, group.live_row_count, file_count});
   }
+  for (const std::vector<Run>& files : partitions) {
+    std::ranges::copy(policies.WellClustered(files).files, std::back_inserter(plan.well_clustered));
+  }
+  std::ranges::sort(plan.well_clustered);
   return plan;
+}
+
+std::vector<KeyDepth> ForecastDepths(const TableFiles& table, const PlanOptions& options,
+                                     const Plan& plan) {
+  std::vector<KeyDepth> depths(table.key_statistics.fields().size());
+  const absl::StatusOr<std::vector<uint8_t>> picked = PickFiles(table, options);
+  if (depths.empty() || !picked.ok()) return depths;
+  std::multimap<std::string_view, const RewriteGroup*> groups;
+  for (const RewriteGroup& group : plan.groups)
+    groups.emplace(table.files[group.files[0]].partition, &group);
+
+  double all_rows = 0;
+  for (const std::vector<Run>& files : FilesByPartition(table, *picked)) {
+    Run all;
+    for (const Run& file : files) all.Absorb(file);
+    const internal::DepthModel model = internal::ModelOf(table, files, options.key);
+    const std::vector<double> now = model.Now(all.files);
+    const std::vector<double> ideal =
+        model.Ideal(all.files, OutputFileCount(all, table.files, options.target_file_bytes));
+    std::vector<double> planned = now;
+    const auto [first, end] = groups.equal_range(table.files[all.files[0]].partition);
+    for (const auto& [partition, group] : std::ranges::subrange(first, end)) {
+      const std::vector<double> removed = model.Now(group->files);
+      const std::vector<double> added = model.Ideal(group->files, group->file_count);
+      for (size_t c = 0; c < planned.size(); ++c) planned[c] += added[c] - removed[c];
+    }
+    const auto rows = static_cast<double>(all.live_row_count);
+    all_rows += rows;
+    for (size_t c = 0; c < depths.size(); ++c) {
+      depths[c].now += rows * now[c];
+      depths[c].planned += rows * planned[c];
+      depths[c].ideal += rows * ideal[c];
+    }
+  }
+  for (KeyDepth& depth : depths) {
+    for (double* mean : {&depth.now, &depth.planned, &depth.ideal})
+      *mean /= std::max(all_rows, 1.0);
+  }
+  return depths;
 }
 
 }  // namespace lakecurve

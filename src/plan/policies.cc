@@ -8,12 +8,20 @@
 #include <utility>
 
 #include "base/equal_parts.h"
+#include "plan/judging.h"
+#include "prune/column_statistics.h"
 
 namespace lakecurve::internal {
 namespace {
 
 // A file below this share of the target is worth joining with others.
 constexpr double kSmallShare = 0.75;
+// A run's last files, and runs that are gone altogether, leave no gap in the numbers.
+constexpr double kCopiedPerLostRow = 2;
+// Copied rows may leave a partition this many times as deep as a fresh layout. The second is for
+// one that has nothing else to do, and allows for the error of the last plan's forecast.
+constexpr double kMostExcessDepth = 1.35;
+constexpr double kMostExcessDepthAtRest = 1.5;
 
 // Cuts `files`, in order, into the fewest groups within `max_bytes`, or one more to even them out.
 std::vector<Run> CutIntoGroups(std::span<const Run* const> files, int64_t max_bytes) {
@@ -52,12 +60,11 @@ bool AreApart(const Summary& a, const Summary& b) {
 
 }  // namespace
 
-void Run::Absorb(const Run& other) {
-  files.insert(files.end(), other.files.begin(), other.files.end());
-  size_bytes += other.size_bytes;
-  live_row_count += other.live_row_count;
-  extent.resize(other.extent.size());
-  for (size_t c = 0; c < extent.size(); ++c) extent[c].Add(other.extent[c]);
+DepthModel ModelOf(const TableFiles& table, std::span<const Run> files, const KeySpec& key) {
+  std::vector<size_t> positions;
+  positions.reserve(files.size());
+  for (const Run& file : files) positions.push_back(file.files[0]);
+  return {table.key_statistics, std::move(positions), key};
 }
 
 std::vector<Run> Policies::Plan(std::span<const Run> files, int64_t max_bytes) const {
@@ -117,13 +124,48 @@ std::vector<Run> Policies::ClusterFully(std::span<const Run> files, int64_t max_
 std::vector<Run> Policies::ClusterIncrementally(std::span<const Run> files,
                                                 int64_t max_bytes) const {
   Triage triage = Sort(files);
-  std::vector<Run> runs = CutIntoCubes(std::move(triage.loose), max_bytes);
-  std::move(triage.runs.begin(), triage.runs.end(), std::back_inserter(runs));
-  // Until nothing changes, so that planning again after the rewrite finds nothing to do.
-  while (MergeTiers(runs, max_bytes)) {
+  if (Run adopted = Adopt(files, triage); !adopted.files.empty())
+    triage.runs.push_back(std::move(adopted));
+  const bool has_work = !triage.loose.empty() || !triage.foreign.empty();
+  std::vector<const Run*> loose;
+  std::ranges::merge(triage.loose, triage.foreign, std::back_inserter(loose));
+  std::vector<Run> runs = CutIntoCubes(std::move(loose), max_bytes);
+  double lost_rows = 0;
+  for (Run& run : triage.runs) {
+    lost_rows += static_cast<double>(run.live_row_count) / run.files.size() * run.lost_file_count;
+    runs.push_back(std::move(run));
   }
-  std::erase_if(runs, [](const Run& run) { return !run.rewrite; });
-  return runs;
+  const auto merged = [&](double copied_rows) {
+    std::vector<Run> result = runs;
+    // Until nothing changes, so that planning again after the rewrite finds nothing to do.
+    while (MergeTiers(result, max_bytes, copied_rows)) {
+    }
+    return result;
+  };
+  // The rows that runs have lost lie in other files, about where they lay before. Taken for new
+  // rows, they would soon draw the rest of their run into a rewrite that gains little.
+  std::vector<Run> planned = merged(kCopiedPerLostRow * lost_rows);
+  if (lost_rows > 0 &&
+      (!HasStatistics() || ExcessDepth(ModelOf(table_, files, options_.key), planned,
+                                       options_.target_file_bytes, options_.max_group_bytes) >
+                               (has_work ? kMostExcessDepth : kMostExcessDepthAtRest))) {
+    planned = merged(0);
+  }
+  std::erase_if(planned, [](const Run& run) { return !run.rewrite; });
+  return planned;
+}
+
+Run Policies::WellClustered(std::span<const Run> files) const {
+  Triage triage = Sort(files);
+  return options_.mode == PlanMode::kIncremental ? Adopt(files, triage) : Run();
+}
+
+Run Policies::Adopt(std::span<const Run> files, Triage& triage) const {
+  const int64_t target_bytes = options_.target_file_bytes;
+  const auto is_large = [&](const Run* file) { return file->size_bytes >= target_bytes / 2; };
+  if (!HasStatistics() || std::ranges::none_of(triage.foreign, is_large)) return {};
+  return AdoptWellClustered(ModelOf(table_, files, options_.key), files, target_bytes,
+                            triage.foreign);
 }
 
 Policies::Triage Policies::Sort(std::span<const Run> files) const {
@@ -133,21 +175,29 @@ Policies::Triage Policies::Sort(std::span<const Run> files) const {
     const DataFile& metadata = files_[file.files[0]];
     if (!metadata.run.empty() && metadata.clustering != clustering_) {
       if (options_.purge && HasTooManyDeletes(file)) triage.loose.push_back(&file);
-    } else if (metadata.run.empty() || HasTooManyDeletes(file)) {
+    } else if (HasTooManyDeletes(file)) {
       triage.loose.push_back(&file);
+    } else if (metadata.run.empty()) {
+      triage.foreign.push_back(&file);
     } else {
       const size_t position = positions.try_emplace(metadata.run, positions.size()).first->second;
       if (position == triage.runs.size()) triage.runs.emplace_back();
       triage.runs[position].Absorb(file);
     }
   }
+  for (Run& run : triage.runs) {
+    int64_t last = 0;
+    for (const size_t file : run.files) last = std::max<int64_t>(last, files_[file].number_in_run);
+    run.lost_file_count = std::max<int64_t>(last + 1 - std::ssize(run.files), 0);
+  }
   return triage;
 }
 
 // Size-tiered merging, as in an LSM tree. A run absorbs each next larger one that has at most
 // tier_ratio times the rows gathered so far; new files absorb smaller runs too, being rewritten
-// anyway. Tiers go by rows because a rewrite changes the bytes. Returns whether anything merged.
-bool Policies::MergeTiers(std::vector<Run>& runs, int64_t max_bytes) const {
+// anyway. Tiers go by rows because a rewrite changes the bytes. Against a run that is not small,
+// the first `copied_rows` gathered count for nothing. Returns whether anything merged.
+bool Policies::MergeTiers(std::vector<Run>& runs, int64_t max_bytes, double copied_rows) const {
   std::stable_sort(runs.begin(), runs.end(),
                    [](const Run& a, const Run& b) { return a.live_row_count < b.live_row_count; });
   const size_t count = runs.size();
@@ -157,7 +207,9 @@ bool Policies::MergeTiers(std::vector<Run>& runs, int64_t max_bytes) const {
     for (size_t j = gathered.rewrite ? 0 : i + 1; j < count; ++j) {
       Run& next = runs[j];
       if (j == i || next.files.empty()) continue;
-      if (next.live_row_count > options_.tier_ratio * gathered.live_row_count) break;
+      const double new_rows =
+          gathered.live_row_count - (IsSmall(next.size_bytes) ? 0 : copied_rows);
+      if (next.live_row_count > options_.tier_ratio * new_rows) break;
       if (gathered.size_bytes + next.size_bytes > max_bytes || !MergingPays(gathered, next))
         continue;
       gathered.Absorb(std::exchange(next, {}));

@@ -10,36 +10,33 @@
 #include <vector>
 
 #include "lakecurve/plan/plan.h"
-#include "prune/column_statistics.h"
+#include "plan/depth_model.h"
+#include "plan/run.h"
 
 namespace lakecurve::internal {
 
-// Files that were clustered together, or are to be.
-struct Run {
-  void Absorb(const Run& other);
-
-  std::vector<size_t> files;
-  int64_t size_bytes = 0;
-  int64_t live_row_count = 0;
-  std::vector<Summary> extent;  // For each key column that has statistics.
-  bool rewrite = false;
-};
+// The files of a partition, each as a run of its own, in a model.
+DepthModel ModelOf(const TableFiles& table, std::span<const Run> files, const KeySpec& key);
 
 class Policies {
  public:
   // `clustering` marks the runs under the current keys.
-  Policies(std::span<const DataFile> files, const PlanOptions& options, std::string_view clustering)
-      : files_(files), options_(options), clustering_(clustering) {}
+  Policies(const TableFiles& table, const PlanOptions& options, std::string_view clustering)
+      : table_(table), files_(table.files), options_(options), clustering_(clustering) {}
 
   // The groups to rewrite, most urgent first, given a Run for each file of a partition. A group
   // exceeds `max_bytes` only if it is one file.
   std::vector<Run> Plan(std::span<const Run> files, int64_t max_bytes) const;
 
+  // The files of no run that need no rewrite to count as one.
+  Run WellClustered(std::span<const Run> files) const;
+
  private:
   // The files of a partition by what they need.
   struct Triage {
-    std::vector<const Run*> loose;  // To be clustered whatever else happens.
-    std::vector<Run> runs;          // Under the current keys, less their loose files.
+    std::vector<const Run*> loose;    // To be clustered whatever else happens.
+    std::vector<const Run*> foreign;  // Of no run.
+    std::vector<Run> runs;            // Under the current keys, less their loose files.
   };
 
   std::vector<Run> BinPack(std::span<const Run> files, int64_t max_bytes) const;
@@ -47,12 +44,15 @@ class Policies {
   std::vector<Run> ClusterIncrementally(std::span<const Run> files, int64_t max_bytes) const;
 
   Triage Sort(std::span<const Run> files) const;
-  bool MergeTiers(std::vector<Run>& runs, int64_t max_bytes) const;
+  Run Adopt(std::span<const Run> files, Triage& triage) const;
+  bool MergeTiers(std::vector<Run>& runs, int64_t max_bytes, double copied_rows) const;
   bool MergingPays(const Run& a, const Run& b) const;
   bool HasTooManyDeletes(const Run& file) const;
+  bool HasStatistics() const { return !table_.key_statistics.fields().empty(); }
   bool IsSmall(int64_t size_bytes) const;
   bool IsWellCut(const Run& run) const;
 
+  const TableFiles& table_;
   std::span<const DataFile> files_;
   const PlanOptions& options_;
   std::string_view clustering_;

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "prune/column_statistics.h"
@@ -44,54 +46,70 @@ size_t MaxDepth(const std::vector<Event>& events) {
   return deepest;
 }
 
-// The mean over rows of the mean depth of the peaks in their container's range. Containers weigh
-// the same if any row count is unknown.
-double MeanDepth(const std::vector<Event>& events, std::span<const int64_t> row_counts) {
-  struct Peaks {
-    double count = 0;
-    double depth_sum = 0;
-  };
-  const bool counted =
-      std::none_of(row_counts.begin(), row_counts.end(), [](int64_t count) { return count < 0; });
-  std::vector<Peaks> before(row_counts.size());
-  Peaks seen;
-  double depth = 0;
-  double weighted_sum = 0;
-  double total_weight = 0;
-  for (size_t i = 0; i < events.size(); ++i) {
-    const size_t container = events[i].container;
-    if (events[i].begins()) {
-      before[container] = seen;
-      ++depth;
-      continue;
-    }
-    if (events[i - 1].begins()) seen = {seen.count + 1, seen.depth_sum + depth};
-    --depth;
-    const double weight = counted ? row_counts[container] : 1;
-    const Peaks& start = before[container];
-    weighted_sum += weight * (seen.depth_sum - start.depth_sum) / (seen.count - start.count);
-    total_weight += weight;
-  }
-  return total_weight > 0 ? weighted_sum / total_weight : 0;
-}
+constexpr uint8_t kBounded = kHasMin | kHasMax;
 
-}  // namespace
-
-Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
-  constexpr uint8_t kBounded = kHasMin | kHasMax;
+// In order.
+std::vector<Event> EventsOf(const Statistics& statistics, size_t column) {
   ColumnStatistics bounds = StatisticsAccess::column(statistics, column);
   bounds.JoinSegments(0);
-  Overlap overlap;
   std::vector<Event> events;
   for (size_t i = 0; i < statistics.container_count(); ++i) {
     if ((bounds.traits[i] & kMayHoldValue) == 0) continue;
-    if ((bounds.traits[i] & kBounded) != kBounded) ++overlap.unbounded_count;
     const bool is_point = bounds.min[i] == bounds.max[i];
     events.push_back({bounds.min[i], is_point ? Event::kPointBegins : Event::kRangeBegins, i});
     events.push_back({bounds.max[i], is_point ? Event::kPointEnds : Event::kRangeEnds, i});
   }
   std::sort(events.begin(), events.end());
-  overlap.mean_depth = MeanDepth(events, statistics.row_counts());
+  return events;
+}
+
+// Each container's rows go in equal parts to the peaks in its range. Containers weigh the same if
+// any row count is unknown.
+std::vector<Extent> ExtentsOf(const std::vector<Event>& events,
+                              std::span<const int64_t> row_counts) {
+  std::vector<std::pair<size_t, size_t>> peaks(row_counts.size());  // The first, and past the last.
+  size_t peak_count = 0;
+  for (size_t i = 0; i < events.size(); ++i) {
+    if (!events[i].begins() && events[i - 1].begins()) ++peak_count;
+    auto& [first, end] = peaks[events[i].container];
+    (events[i].begins() ? first : end) = peak_count;
+  }
+  const bool counted = std::ranges::none_of(row_counts, [](int64_t count) { return count < 0; });
+  std::vector<double> changes(peak_count + 1);  // In the rows of a peak, from the one before.
+  for (size_t i = 0; i < peaks.size(); ++i) {
+    const auto [first, end] = peaks[i];
+    if (first == end) continue;
+    const double each = (counted ? row_counts[i] : 1.0) / (end - first);
+    changes[first] += each;
+    changes[end] -= each;
+  }
+  std::vector<double> below = {0};
+  for (double rows = 0; const double change : std::span(changes).first(peak_count)) {
+    below.push_back(below.back() + std::max(rows += change, 0.0));
+  }
+  const double total = below.back() > 0 ? below.back() : 1;
+  std::vector<Extent> extents;
+  extents.reserve(peaks.size());
+  for (const auto& [first, end] : peaks)
+    extents.push_back({below[first] / total, below[end] / total});
+  return extents;
+}
+
+}  // namespace
+
+std::vector<Extent> MeasureExtents(const Statistics& statistics, size_t column) {
+  return ExtentsOf(EventsOf(statistics, column), statistics.row_counts());
+}
+
+Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
+  const std::vector<Event> events = EventsOf(statistics, column);
+  Overlap overlap;
+  for (const uint8_t traits : StatisticsAccess::column(statistics, column).traits) {
+    if ((traits & kMayHoldValue) != 0 && (traits & kBounded) != kBounded) ++overlap.unbounded_count;
+  }
+  for (const Extent& extent : ExtentsOf(events, statistics.row_counts())) {
+    overlap.mean_depth += extent.high - extent.low;
+  }
   overlap.max_depth = MaxDepth(events);
   return overlap;
 }

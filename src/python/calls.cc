@@ -1,5 +1,8 @@
 #include "python/calls.h"
 
+#include "base/status.h"
+#include "nanobind/stl/string_view.h"
+
 namespace lakecurve::python {
 namespace {
 
@@ -41,6 +44,14 @@ absl::Status Callbacks::CheckSignals() {
   return Run([] {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   });
+}
+
+ProgressCallback Callbacks::Interruptible(nb::handle report) {
+  return [this, report](const Progress& progress) {
+    LAKECURVE_RETURN_IF_ERROR(CheckSignals());
+    if (report.is_none()) return absl::OkStatus();
+    return Run([&] { report(progress.stage, progress.done, progress.total); });
+  };
 }
 
 }  // namespace lakecurve::python

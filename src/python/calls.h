@@ -62,10 +62,9 @@ class Callbacks {
   // Runs Python's signal handlers, so that Ctrl-C stops the work.
   absl::Status CheckSignals();
 
-  // CheckSignals, for the library's long calls.
-  ProgressCallback Interruptible() {
-    return [this](const Progress&) { return CheckSignals(); };
-  }
+  // CheckSignals, for the library's long calls. Unless `report`, which is borrowed, is None, it is
+  // called too, with the members of Progress.
+  ProgressCallback Interruptible(nb::handle report = Py_None);
 
   // As the free function, but an exception from a callback comes first.
   template <typename Work>

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/status.h"
+#include "cli/console.h"
+#include "cli/flags/shared_flags.h"
 #include "cli/program.h"
 #include "nanobind/stl/map.h"
 #include "nanobind/stl/optional.h"
@@ -21,7 +23,8 @@
 namespace lakecurve::python {
 namespace {
 
-int RunTableCommand(const std::vector<nb::bytes>& arguments, const nb::callable& open) {
+int RunTableCommand(const std::vector<nb::bytes>& arguments, const nb::callable& open,
+                    const nb::callable& fail) {
   std::vector<std::string> words;
   words.reserve(arguments.size());
   for (const nb::bytes& argument : arguments) words.emplace_back(ViewOf(argument));
@@ -33,8 +36,12 @@ int RunTableCommand(const std::vector<nb::bytes>& arguments, const nb::callable&
         [&] { opened = nb::cast<Opened>(open(table.name, table.catalog, table.options)); }));
     return *std::move(opened);
   };
+  const auto report_error = [&](std::string_view message, int exit_status) {
+    callbacks.Run([&] { fail(ToBytes(message), exit_status); }).IgnoreError();
+  };
   return callbacks.Call([&]() -> absl::StatusOr<int> {
-    return cli::RunLakecurveTable(words, open_table, [&] { return callbacks.CheckSignals(); });
+    return cli::RunLakecurveTable(
+        words, open_table, [&] { return callbacks.CheckSignals(); }, report_error);
   });
 }
 
@@ -43,6 +50,13 @@ int RunTableCommand(const std::vector<nb::bytes>& arguments, const nb::callable&
 void BindCommands(nb::module_& module) {
   module.def("table_commands", cli::ListTableCommands);
   module.def("run_table_command", RunTableCommand);
+  nb::class_<cli::Console>(module, "ProgressLine")
+      .def("__init__", [](cli::Console* self) { new (self) cli::Console({}); })
+      .def("show", [](cli::Console& self, std::string_view stage, uint64_t done,
+                      uint64_t total) { self.ShowProgress({stage, done, total}); })
+      .def("erase", [](cli::Console& self) { self.Flush().IgnoreError(); });
+  module.def("parse_column_names",
+             [](std::string_view text) { return Check(cli::ParseColumnNames(text)); });
   module.def("format_bytes", report::FormatBytes);
   module.def("format_count", nb::overload_cast<uint64_t, std::string_view>(report::FormatCount));
   module.def("escape_controls",

@@ -6,6 +6,7 @@
 #include "lakecurve/parquet/rewrite.h"
 #include "nanobind/stl/map.h"
 #include "nanobind/stl/optional.h"
+#include "nanobind/stl/pair.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/vector.h"
 #include "parquet/footer/pandas_metadata.h"
@@ -20,6 +21,7 @@ namespace lakecurve::python {
 namespace {
 
 using nb::literals::operator""_a;
+using parquet::EqualityDeletes;
 using parquet::Input;
 using parquet::InputFile;
 
@@ -43,8 +45,13 @@ std::vector<int64_t> CountsOf(const Column& column) {
 
 void InitFile(InputFile* self, std::string path, uint64_t size_bytes,
               std::optional<uint64_t> row_count, size_t partition,
-              const std::map<int, nb::object>& constants, nb::object deleted) {
+              const std::map<int, nb::object>& constants, nb::object deleted,
+              const std::map<std::string, std::pair<int64_t, int64_t>>& inherited,
+              int64_t sequence_number) {
   InputFile file{std::move(path), size_bytes, partition, row_count};
+  file.sequence_number = sequence_number;
+  for (const auto& [name, numbers] : inherited)
+    file.inherited[name] = {numbers.first, numbers.second};
   for (const auto& [id, value] : constants)
     file.constants[id] = ColumnsOf(nb::make_tuple(value))[0];
   if (!deleted.is_none()) {
@@ -69,11 +76,19 @@ absl::Status AddStatistics(const Shared& describe, const Field& field, Statistic
                                  CountsOf(parts.at(3))});
 }
 
+void InitDeletes(EqualityDeletes* self, nb::handle columns, std::vector<InputFile> files,
+                 std::vector<size_t> targets) {
+  new (self) EqualityDeletes{ToArrowSchema(columns), std::move(files), std::move(targets)};
+}
+
 Input OfTable(std::string name, nb::object store, nb::handle schema, std::vector<InputFile> files,
               std::map<int, std::vector<std::string>> stored_names, nb::handle partitions,
-              nb::object statistics) {
+              nb::object statistics, bool ignores_stored_ids,
+              std::vector<EqualityDeletes> equality_deletes) {
   parquet::TableDescription table{std::move(name), ToStore(std::move(store)), ToArrowSchema(schema),
                                   std::move(stored_names), std::move(files)};
+  table.ignores_stored_ids = ignores_stored_ids;
+  table.equality_deletes = std::move(equality_deletes);
   if (!partitions.is_none()) {
     const BorrowedBatch batch(partitions);
     table.partition_fields.assign(batch.fields().begin(), batch.fields().end());
@@ -92,11 +107,12 @@ void InitInput(Input* self, const std::vector<std::string>& paths) {
   new (self) Input(Check(std::move(input)));
 }
 
-parquet::FileSettings SettingsOf(const Input& input, const parquet::RewriteOptions& options) {
+template <auto Method>
+auto ReadFooters(const Input& input, const parquet::RewriteOptions& options, nb::handle progress) {
   Callbacks callbacks;
   parquet::Resources resources = options.resources;
-  resources.progress = [&](const auto&) { return callbacks.CheckSignals(); };
-  return callbacks.Call([&] { return input.Settings(resources); });
+  resources.progress = callbacks.Interruptible(progress);
+  return callbacks.Call([&] { return (input.*Method)(resources); });
 }
 
 nb::list NamedRanges(nb::handle schema) {
@@ -118,7 +134,10 @@ void BindInput(nb::module_& module) {
   });
   nb::class_<InputFile>(module, "TableFile")
       .def("__init__", InitFile, "path"_a, "size_bytes"_a, nb::kw_only(), "row_count"_a = unset,
-           "partition"_a = 0, "constants"_a = nb::dict(), "deleted"_a.none() = unset);
+           "partition"_a = 0, "constants"_a = nb::dict(), "deleted"_a.none() = unset,
+           "inherited"_a = nb::dict(), "sequence_number"_a = 0);
+  nb::class_<EqualityDeletes>(module, "EqualityDeletes")
+      .def("__init__", InitDeletes, "columns"_a, "files"_a, "targets"_a);
   nb::class_<parquet::FileSettings>(module, "FileSettings")
       .def_ro("codec", &parquet::FileSettings::codec)
       .def_ro("bloom", &parquet::FileSettings::bloom_columns)
@@ -127,12 +146,15 @@ void BindInput(nb::module_& module) {
       .def("__init__", InitInput, "paths"_a)
       .def_static("of_table", OfTable, "name"_a, "store"_a.none(), "schema"_a, "files"_a,
                   nb::kw_only(), "stored_names"_a = nb::dict(), "partitions"_a.none() = unset,
-                  "statistics"_a.none() = unset)
+                  "statistics"_a.none() = unset, "ignores_stored_ids"_a = false,
+                  "equality_deletes"_a = nb::list())
       .def("where",
            [](const Input& input, const std::string& where, const Sql& sql) {
              return Call([&] { return input.Where({where, sql.dialect, sql.time_zone}); });
            })
-      .def("settings", SettingsOf);
+      .def("settings", ReadFooters<&Input::Settings>, "options"_a, "progress"_a.none() = unset)
+      .def("files_with_other_columns", ReadFooters<&Input::FilesWithOtherColumns>, "options"_a,
+           "progress"_a.none() = unset);
   module.def("named_ranges", NamedRanges);
 }
 

@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "advise/depth.h"
 #include "base/status.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/statistics.h"
 #include "nanobind/stl/optional.h"
+#include "nanobind/stl/pair.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
@@ -46,23 +46,33 @@ Statistics StatisticsOf(nb::handle mins, nb::handle maxes, std::vector<int64_t> 
 
 // `batch` has a column for each member of DataFile.
 std::vector<DataFile> FilesOf(nb::handle batch) {
-  const std::string names[] = {"size_bytes", "row_count", "deleted_row_count",
-                               "partition",  "run",       "clustering"};
+  const std::string names[] = {"size_bytes", "row_count",  "deleted_row_count", "partition",
+                               "run",        "clustering", "number_in_run"};
   const BorrowedBatch borrowed(batch, names);
   const Batch columns = borrowed.columns();
   std::vector<DataFile> files(borrowed.row_count());
   for (size_t i = 0; i < files.size(); ++i) {
     const auto number = [&](size_t c) { return columns[c].At(i).AsInt64().value_or(0); };
     const auto text = [&](size_t c) { return columns[c].At(i).AsBytes().value_or(""); };
-    files[i] = {number(0), number(1), number(2), internal::Cat(number(3)), text(4), text(5)};
+    files[i] = {number(0),
+                number(1),
+                number(2),
+                internal::Cat(number(3)),
+                text(4),
+                text(5),
+                static_cast<uint32_t>(number(6))};
   }
   return files;
 }
 
-Plan MakePlan(nb::handle files, const std::string& clustering, nb::handle mins, nb::handle maxes,
-              std::optional<int64_t> target_file_bytes, std::optional<int64_t> max_group_bytes,
-              std::optional<int64_t> budget_bytes, bool full, bool purge) {
-  PlanOptions options{.clustering = clustering, .purge = purge};
+std::pair<Plan, std::vector<KeyDepth>> MakePlan(nb::handle files, const std::string& clustering,
+                                                const std::optional<KeySpec>& key, nb::handle mins,
+                                                nb::handle maxes,
+                                                std::optional<int64_t> target_file_bytes,
+                                                std::optional<int64_t> max_group_bytes,
+                                                std::optional<int64_t> budget_bytes, bool full,
+                                                bool purge, bool forecast) {
+  PlanOptions options{.clustering = clustering, .purge = purge, .key = key.value_or(KeySpec())};
   if (full) options.mode = PlanMode::kFull;
   if (clustering.empty()) options.mode = PlanMode::kBinPack;
   options.target_file_bytes = target_file_bytes.value_or(options.target_file_bytes);
@@ -76,7 +86,10 @@ Plan MakePlan(nb::handle files, const std::string& clustering, nb::handle mins, 
     for (const DataFile& file : table.files) row_counts.push_back(file.row_count);
     table.key_statistics = StatisticsOf(mins, maxes, std::move(row_counts));
   }
-  return Call([&] { return PlanRewrites(table, options); });
+  Plan plan = Call([&] { return PlanRewrites(table, options); });
+  std::vector<KeyDepth> depths;
+  if (forecast) depths = WithoutGil([&] { return ForecastDepths(table, options, plan); });
+  return {std::move(plan), std::move(depths)};
 }
 
 std::vector<bool> FilterPartitions(std::string_view where, const Sql& sql, nb::handle partitions) {
@@ -112,14 +125,6 @@ std::vector<bool> MayMatch(std::string_view where, const Sql& sql, nb::handle mi
   return {keep.begin(), keep.end()};
 }
 
-std::vector<double> MeanDepths(nb::handle mins, nb::handle maxes, std::vector<size_t> partitions) {
-  const internal::Containers files{StatisticsOf(mins, maxes, {}), std::move(partitions)};
-  if (files.partitions.size() != files.statistics.container_count()) {
-    Raise(internal::Invalid("each file needs a partition"));
-  }
-  return WithoutGil([&] { return internal::MeanDepths(files); });
-}
-
 nb::tuple ShortenBounds(const nb::bytes& low, const nb::bytes& high, size_t length, bool text) {
   const Type type = text ? Type::kString : Type::kBinary;
   const std::optional<std::string> upper = internal::ShortenMax(type, ViewOf(high), length);
@@ -137,17 +142,21 @@ void BindPlan(nb::module_& module) {
       .def_ro("file_count", &RewriteGroup::file_count);
   nb::class_<Plan>(module, "Plan")
       .def_ro("groups", &Plan::groups)
-      .def_ro("deferred_bytes", &Plan::deferred_bytes);
-  module.def("plan", MakePlan, "files"_a, nb::kw_only(), "clustering"_a = "", "mins"_a = nb::none(),
-             "maxes"_a = nb::none(), "target_file_bytes"_a = nb::none(),
+      .def_ro("deferred_bytes", &Plan::deferred_bytes)
+      .def_ro("well_clustered", &Plan::well_clustered);
+  nb::class_<KeyDepth>(module, "KeyDepth")
+      .def_ro("now", &KeyDepth::now)
+      .def_ro("planned", &KeyDepth::planned)
+      .def_ro("ideal", &KeyDepth::ideal);
+  module.def("plan", MakePlan, "files"_a, nb::kw_only(), "clustering"_a = "", "key"_a = nb::none(),
+             "mins"_a = nb::none(), "maxes"_a = nb::none(), "target_file_bytes"_a = nb::none(),
              "max_group_bytes"_a = nb::none(), "budget_bytes"_a = nb::none(), "full"_a = false,
-             "purge"_a = false);
+             "purge"_a = false, "forecast"_a = false);
   module.def("clustering_id", [](const KeySpec& spec, const std::vector<int64_t>& field_ids) {
     return Check(ClusteringId(spec, field_ids));
   });
   module.def("filter_partitions", FilterPartitions, "where"_a, "sql"_a, "partitions"_a);
   module.def("may_match", MayMatch);
-  module.def("mean_depths", MeanDepths, "mins"_a, "maxes"_a, "partitions"_a);
   module.def("shorten_bounds", ShortenBounds, "low"_a, "high"_a, "length"_a, nb::kw_only(),
              "text"_a);
 }

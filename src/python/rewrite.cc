@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "lakecurve/parquet/cluster.h"
 #include "lakecurve/parquet/input.h"
+#include "nanobind/stl/map.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
 #include "nanobind/stl/string_view.h"
@@ -34,13 +36,15 @@ void InitOptions(RewriteOptions* self, std::optional<KeySpec> spec, std::optiona
                  std::optional<CutOptions> cuts, std::optional<uint64_t> row_group_bytes,
                  std::optional<std::string> codec, std::optional<int> codec_level,
                  std::optional<std::vector<std::string>> bloom, std::optional<bool> page_checksums,
-                 bool store_arrow_schema, std::optional<uint64_t> memory_bytes,
-                 std::optional<int> threads, std::string spill_directory) {
+                 bool store_arrow_schema, std::map<int, std::string> stored_names,
+                 std::optional<uint64_t> memory_bytes, std::optional<int> threads,
+                 std::string spill_directory) {
   new (self) RewriteOptions{.key = std::move(key),
                             .codec_level = codec_level,
                             .keep_bloom_filters = !bloom,
                             .page_checksums = page_checksums,
-                            .store_arrow_schema = store_arrow_schema};
+                            .store_arrow_schema = store_arrow_schema,
+                            .stored_names = std::move(stored_names)};
   Override(self->spec, std::move(spec));
   Override(self->cuts, cuts);
   Override(self->row_group_bytes, row_group_bytes);
@@ -51,38 +55,34 @@ void InitOptions(RewriteOptions* self, std::optional<KeySpec> spec, std::optiona
   self->resources.spill_directory = std::move(spill_directory);
 }
 
-RewriteOptions Interruptible(RewriteOptions options, Callbacks& callbacks) {
-  options.resources.progress = callbacks.Interruptible();
-  return options;
-}
-
 template <typename Rows>
 RewriteResult RewriteRows(const Rows& rows, const parquet::Destination& destination,
-                          const RewriteOptions& given, Callbacks& callbacks) {
-  const RewriteOptions options = Interruptible(given, callbacks);
+                          RewriteOptions options, nb::handle progress, Callbacks& callbacks) {
+  options.resources.progress = callbacks.Interruptible(progress);
   return callbacks.Call([&] { return parquet::Rewrite(rows, destination, options); });
 }
 
 RewriteResult RewriteSource(const Source& source, const std::string& directory,
                             const std::string& name_prefix, const RewriteOptions& options,
-                            nb::object store) {
+                            nb::object store, nb::handle progress) {
   Callbacks callbacks;
   return RewriteRows(*ToBatchSource(source, callbacks),
-                     {ToStore(std::move(store)), directory, name_prefix}, options, callbacks);
+                     {ToStore(std::move(store)), directory, name_prefix}, options, progress,
+                     callbacks);
 }
 
 RewriteResult RewriteInput(const parquet::Input& input, const std::string& directory,
                            const std::string& name_prefix, const RewriteOptions& options,
-                           nb::object store) {
+                           nb::object store, nb::handle progress) {
   Callbacks callbacks;
-  return RewriteRows(input, {ToStore(std::move(store)), directory, name_prefix}, options,
+  return RewriteRows(input, {ToStore(std::move(store)), directory, name_prefix}, options, progress,
                      callbacks);
 }
 
 template <typename Rows>
 RewriteResult ClusterRows(const Rows& rows, const std::string& directory,
                           parquet::ClusterOptions options, Callbacks& callbacks) {
-  options.rewrite = Interruptible(std::move(options.rewrite), callbacks);
+  options.rewrite.resources.progress = callbacks.Interruptible();
   options.rewrite.collect_statistics = false;
   return callbacks.Call([&] { return parquet::Cluster(rows, directory, options); });
 }
@@ -138,13 +138,19 @@ void BindRewrite(nb::module_& module) {
       .def("__init__", InitOptions, "spec"_a.none(), nb::kw_only(), "key"_a = unset,
            "cuts"_a = unset, "row_group_bytes"_a = unset, "codec"_a = unset,
            "codec_level"_a = unset, "bloom"_a = unset, "page_checksums"_a = unset,
-           "store_arrow_schema"_a = true, "memory_bytes"_a = unset, "threads"_a = unset,
-           "spill_directory"_a = "");
+           "store_arrow_schema"_a = true, "stored_names"_a = nb::dict(), "memory_bytes"_a = unset,
+           "threads"_a = unset, "spill_directory"_a = "");
   BindResults(module);
+  module.def(
+      "check_codec",
+      [](const std::string& name, std::optional<int> level) {
+        Check(parquet::CheckCodec(name, level));
+      },
+      "name"_a, "level"_a.none());
   module.def("rewrite", RewriteInput, "rows"_a, "directory"_a, "name_prefix"_a, "options"_a,
-             "store"_a.none() = unset);
+             "store"_a.none() = unset, "progress"_a.none() = unset);
   module.def("rewrite", RewriteSource, "rows"_a, "directory"_a, "name_prefix"_a, "options"_a,
-             "store"_a.none() = unset);
+             "store"_a.none() = unset, "progress"_a.none() = unset);
   module.def("cluster", ClusterSource);
   module.def("cluster", ClusterInput);
 }

@@ -1,7 +1,6 @@
 #include "lakecurve/advise/advise.h"
 
 #include "absl/strings/str_replace.h"
-#include "advise/depth.h"
 #include "base/random.h"
 #include "gmock/gmock.h"
 #include "lakecurve/simulate/synthetic.h"
@@ -140,20 +139,6 @@ TEST(ChooseKey, RefusesQueriesThatAreMissingOrOfNoUse) {
   EXPECT_TRUE(FailsWith(ChooseKey({}, CountingReader()), "needs queries"));
   const KeyRequest named = {.spec = {.columns = {{"c1"}}}, .queries = Log({{1, "c1 = ?"}})};
   EXPECT_TRUE(FailsWith(ChooseKey(named, CountingReader()), "tiles"));
-}
-
-TEST(MeanDepths, AreMeasuredInEachPartitionAndWeighedByRowsOrElseFiles) {
-  // The three files of partition 7 overlap wholly; the one of partition 2 has the same range.
-  const Column min = IntegerColumn(Type::kInt64, {0, 0, 0, 0});
-  const Column max = IntegerColumn(Type::kInt64, {9, 9, 9, 9});
-  const auto depth = [&](std::vector<int64_t> row_counts) {
-    internal::Containers files = {Statistics(std::move(row_counts)), {7, 2, 7, 7}};
-    EXPECT_TRUE(files.statistics.AddColumn({"x", Type::kInt64}, {min.view(), max.view()}).ok());
-    return internal::MeanDepths(files).at(0);
-  };
-  EXPECT_DOUBLE_EQ(depth({10, 30, 10, 10}), (3 + 1) / 2.0);
-  EXPECT_DOUBLE_EQ(depth({10, kUnknownCount, 10, 10}), (3 * 3 + 1) / 4.0);
-  EXPECT_DOUBLE_EQ(depth({10, 0, 10, 0}), 2);
 }
 
 }  // namespace

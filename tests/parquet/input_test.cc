@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/substitute.h"
+#include "base/status.h"
 #include "gmock/gmock.h"
 #include "lakecurve/parquet/explain.h"
 #include "lakecurve/parquet/inspect.h"
@@ -192,6 +193,75 @@ TEST_F(TableInput, LeavesOutDeletedRowsWhateverTheyHold) {
   EXPECT_THAT(Read(wanted).status().ToString(), HasSubstr("names row 7 of 7"));
   file.row_count = 8;
   EXPECT_THAT(Read(wanted).status().ToString(), HasSubstr("holds 7 rows, but the table says 8"));
+}
+
+TEST_F(TableInput, NumbersTheRowsThatStoreNoNumber) {
+  const auto x = field("x", arrow::int32());
+  const auto id = field("id", arrow::int64());
+  parquet::InputFile& bare = Add({x}, "[[0], [1], [2], [3], [4]]");
+  bare.inherited["id"] = {100, 1};
+  bare.deleted_rows = [] { return std::vector<int64_t>{0, 3}; };
+  Add({x, id}, "[[5, 7], [6, null], [7, 8], [8, null]]").inherited["id"] = {200, 1};
+  Add({x, id}, "[[9, null], [10, null]]").inherited["id"] = {3, 0};
+  Add({x}, "[[11]]");
+  ExpectRows({x, id}, R"([[1, 101], [2, 102], [4, 104], [5, 7], [6, 201], [7, 8], [8, 203], [9, 3],
+                          [10, 3], [11, null]])");
+}
+
+TEST_F(TableInput, WritesStoredNamesAndReadsByThemAlone) {
+  const auto column = [](const char* name, int id) {
+    return WithId(id, field(name, arrow::int32()));
+  };
+  // The ids in the file are another system's, and the display names have been swapped.
+  Add({column("a", 2), column("b", 1)}, "[[1, 2]]");
+  table_.stored_names = {{1, {"a"}}, {2, {"b"}}};
+  table_.ignores_stored_ids = true;
+  const FieldVector fields = {column("b", 1), column("a", 2)};
+  ExpectRows(fields, "[[1, 2]]");
+
+  const auto result =
+      Rewrite(Open(fields), {store_, "named"}, {.stored_names = {{1, "p"}, {2, "q"}}});
+  ASSERT_EQ(result.status(), absl::OkStatus());
+  EXPECT_EQ(result->files.at(0).columns.at(0).field.name, "b");
+  EXPECT_TRUE(testing::RowsOf(store_->files.at(result->files[0].path))
+                  ->Equals(*TableOf({column("p", 1), column("q", 2)}, "[[1, 2]]")));
+}
+
+TEST_F(TableInput, FindsTheFilesThatHoldADroppedColumn) {
+  const auto a = field("a", arrow::int32());
+  const auto b = field("b", arrow::int32());
+  const auto only_a = field("s", arrow::struct_({a}));
+  Add({a, only_a}, "[[1, [2]]]");
+  Add({a, b}, "[[1, 2]]");
+  Add({a}, "[[1]]");
+  Add({field("s", arrow::struct_({a, b}))}, "[[[1, 2]]]");
+  EXPECT_THAT(Open({a, only_a}).FilesWithOtherColumns().value(), ::testing::ElementsAre(1, 3));
+}
+
+TEST_F(TableInput, AnEqualityDeleteTakesOlderRowsThatMatchInEveryColumn) {
+  const auto key = WithId(1, field("key", arrow::utf8()));
+  const auto dropped = WithId(2, field("dropped", arrow::int64()));
+  const auto narrow = WithId(2, field("dropped", arrow::int32()));
+  const auto n = WithId(3, field("n", arrow::int32()));
+  const auto deletes = [&](const char* rows, int64_t sequence_number) {
+    Add({dropped, key}, rows).sequence_number = sequence_number;
+    parquet::InputFile file = std::move(table_.files.back());
+    table_.files.pop_back();
+    auto bytes = store_->files.extract(file.path);
+    bytes.key() = file.path = Cat("deletes", sequence_number);
+    store_->files.insert(std::move(bytes));
+    return file;
+  };
+  Add({key, narrow, n}, R"([["a", 1, 0], ["a", 2, 1], [null, 1, 2], ["", 1, 3], ["b", null, 4]])")
+      .sequence_number = 1;
+  Add({key, dropped, n}, R"([["a", 1, 5], ["b", null, 6], ["b", 0, 7]])").sequence_number = 2;
+  Add({key, n}, R"([["b", 8], ["c", 9]])").sequence_number = 1;
+  Add({key, dropped, n}, R"([["a", 1, 10]])").sequence_number = 1;  // Of another partition.
+  table_.equality_deletes = {
+      {arrow::schema({key, dropped}),
+       {deletes(R"([[1, "a"], [1, null]])", 2), deletes(R"([[null, "b"]])", 3)},
+       {0, 1, 2}}};
+  ExpectRows({n}, "[[1], [3], [5], [7], [9], [10]]");
 }
 
 TEST_F(TableInput, RefusesOnlyTheOldDatesOfTheJulianCalendar) {

@@ -259,11 +259,7 @@ class IcebergLake(Lake):
     def delete_rows(self, file: Path, positions: Sequence[int]) -> None:
         self.add_delete_file({file: positions})
 
-    def add_delete_file(
-        self,
-        positions: Mapping[Path, Sequence[int]],
-        content: manifest.DataFileContent = manifest.DataFileContent.POSITION_DELETES,
-    ) -> None:
+    def add_delete_file(self, positions: Mapping[Path, Sequence[int]]) -> None:
         """Commits one delete file for data files of one partition."""
         table = self.table
         pairs = sorted((f"file://{file}", row) for file, rows in positions.items() for row in rows)
@@ -272,7 +268,7 @@ class IcebergLake(Lake):
         pq.write_table(pa.table(list(zip(*pairs, strict=True)), ["file_path", "pos"]), path)
         target = next(t.file for t in table.scan().plan_files() if t.file.file_path == pairs[0][0])
         deletes = manifest.DataFile.from_args(
-            content=content,
+            content=manifest.DataFileContent.POSITION_DELETES,
             file_path=f"file://{path}",
             file_format=manifest.FileFormat.PARQUET,
             partition=target.partition,

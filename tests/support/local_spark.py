@@ -7,20 +7,23 @@ from pathlib import Path
 
 import pyspark
 from pyspark.sql import SparkSession
+from stores import ACCESS_KEY, SECRET_KEY
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 JARS = BUILD / "spark-jars"
 
 
-def start(folder: Path, master: str, settings: Mapping[str, str]) -> SparkSession:
+def start(folder: Path, master: str, settings: Mapping[str, str], s3_port: int = 1) -> SparkSession:
     """Starts Spark with all its files under `folder`, and an Iceberg catalog called `ice`.
 
-    The catalog is the SQLite file catalog.db, which pyiceberg can open too.
+    The catalog is the SQLite file catalog.db, which pyiceberg can open too. s3a:// leads to a port
+    of loopback, by default a closed one.
     """
     if not JARS.is_dir():
         raise FileNotFoundError(f"{JARS} is missing: run scripts/test")
     os.environ.update(
         PYSPARK_PYTHON=sys.executable,
+        AWS_EC2_METADATA_DISABLED="true",
         SPARK_LOCAL_IP="127.0.0.1",
         SPARK_LOCAL_HOSTNAME="127.0.0.1",
         # Executor processes are launched with these two.
@@ -50,4 +53,14 @@ def start(folder: Path, master: str, settings: Mapping[str, str]) -> SparkSessio
         "spark.sql.catalog.ice.cache-enabled": "false",
         "spark.sql.catalog.ice.warehouse": str(folder / "iceberg"),
     }
+    s3 = {
+        "endpoint": f"http://127.0.0.1:{s3_port}",
+        "endpoint.region": "us-east-1",
+        "path.style.access": "true",
+        "aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+        "access.key": ACCESS_KEY,
+        "secret.key": SECRET_KEY,
+        "fast.upload.buffer": "array",
+    }
+    defaults |= {f"spark.hadoop.fs.s3a.{name}": value for name, value in s3.items()}
     return SparkSession.builder.master(master).config(map={**defaults, **settings}).getOrCreate()

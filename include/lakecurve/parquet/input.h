@@ -34,6 +34,12 @@ struct InputState;
 
 namespace lakecurve::parquet {
 
+// Numbers for the rows of a file: row i, with deleted rows counted, has first + i * step.
+struct RowNumbering {
+  int64_t first = 0;
+  int64_t step = 0;
+};
+
 struct InputFile {
   std::string path;  // Starts with the path that the user gave, less any credentials or options.
   uint64_t size_bytes = 0;
@@ -46,6 +52,20 @@ struct InputFile {
   // The positions of the rows that are no longer in the table, in any order. It is called on any
   // thread, and only if rows are read.
   std::function<absl::StatusOr<std::vector<int64_t>>()> deleted_rows;
+  // By the name of a top-level column of int64, the values of the rows in which it is null or
+  // missing. Row ids and commit versions are inherited so.
+  std::map<std::string, RowNumbering> inherited;
+  int64_t sequence_number = 0;  // For EqualityDeletes.
+};
+
+// Files that list deleted rows by some of their values. A row of a target is deleted if one of the
+// files with a higher sequence number has a row that equals it in all of `columns`. Null equals
+// null.
+struct EqualityDeletes {
+  // Found as the table's own are, which may have dropped them since. No lists or maps.
+  std::shared_ptr<arrow::Schema> columns;
+  std::vector<InputFile> files;
+  std::vector<size_t> targets;  // Positions in TableDescription::files.
 };
 
 // A table as its format describes it. Rows are read in its schema: a column that a file lacks is
@@ -55,7 +75,8 @@ struct TableDescription {
   std::string name;              // For messages.
   std::shared_ptr<Store> store;  // Null if the paths are local.
   // Of the data files. Columns are found by their field ids (the field metadata "PARQUET:field_id")
-  // if they have them, and otherwise by name, in any letter case.
+  // if they have them, and otherwise by name, in any letter case. BatchSource::schema says how to
+  // ask for variants, which must not be shredded, and geometries.
   std::shared_ptr<arrow::Schema> schema;
   // By field id, the names that a column may have in files without ids.
   std::map<int, std::vector<std::string>> stored_names;
@@ -66,6 +87,10 @@ struct TableDescription {
   // Adds a column to statistics that have a container for each file. Explain skips by its bounds,
   // so they must be true.
   std::function<absl::Status(const Field&, Statistics&)> add_statistics;
+  // Finds a column that has a field id by its first stored name alone, whatever ids a file has.
+  bool ignores_stored_ids = false;
+  // Applied when rows are read, in as many passes over the targets as the memory budget takes.
+  std::vector<EqualityDeletes> equality_deletes;
 };
 
 // How the files are written, for new ones to be like them.
@@ -106,6 +131,10 @@ class LAKECURVE_EXPORT Input {
   absl::StatusOr<std::vector<Field>> Fields(const Resources& resources = {}) const;
 
   absl::StatusOr<FileSettings> Settings(const Resources& resources = {}) const;
+
+  // The files that hold a column which the table lacks, as one that was dropped. Fails if a file
+  // has a column that cannot be read as the table's. REQUIRES: is_table().
+  absl::StatusOr<std::vector<size_t>> FilesWithOtherColumns(const Resources& resources = {}) const;
 
   bool is_table() const;  // Whether Of made it.
   const std::shared_ptr<Store>& store() const { return store_; }

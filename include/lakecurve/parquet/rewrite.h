@@ -6,6 +6,7 @@
 #define LAKECURVE_PARQUET_REWRITE_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -51,6 +52,9 @@ struct RewriteOptions {
   std::optional<bool> page_checksums;
   // Whether files made from record batches record the Arrow schema, as pyarrow's do.
   bool store_arrow_schema = true;
+  // By field id, the name to write a column under, as Delta's column mapping asks. Options, results
+  // and footer keys keep the schema's names.
+  std::map<int, std::string> stored_names;
   // Whether to fill WrittenFile::columns.
   bool collect_statistics = true;
 
@@ -93,6 +97,9 @@ struct RewriteResult {
   std::optional<Key> key;  // The one used, if any.
   std::vector<std::string> warnings;
 };
+
+// Fails as a rewrite would with that RewriteOptions::codec and codec_level.
+LAKECURVE_EXPORT absl::Status CheckCodec(const std::string& name, std::optional<int> level = {});
 
 // Writes the rows of `source` in key order; ties go by the key columns' values, then by input
 // order. The thread count and the memory budget change neither that order nor the cuts. Local files

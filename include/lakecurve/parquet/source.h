@@ -27,6 +27,10 @@ class LAKECURVE_EXPORT BatchSource {
 
   // The written files take from it their types, nullability, field ids (the field metadata
   // "PARQUET:field_id") and footer keys (the schema's metadata).
+  //
+  // The field metadata "lakecurve:type" asks for a type that Arrow lacks: "variant" for a struct of
+  // the binaries `metadata` and `value`, and "geometry" or "geography" for a binary of WKB. Those
+  // two may have a "lakecurve:crs", and the last "lakecurve:edges", such as "karney".
   virtual std::shared_ptr<arrow::Schema> schema() const = 0;
 
   // At most 2^24. Splits are the unit of parallel reading.

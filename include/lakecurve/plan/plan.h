@@ -28,17 +28,19 @@ struct DataFile {
   // Any text that is equal just for files of one partition. Partitions never mix.
   std::string partition;
   // A run is the files that were clustered together: the output of one RewriteGroup. Store a fresh
-  // name with each, and Plan::clustering beside it. Both are empty for a file from anywhere
-  // else, even one that another tool has ordered.
+  // name with each, and Plan::clustering beside it. Both are empty for a file from anywhere else.
   std::string run;
   std::string clustering;
+  // From 0, if it is known. A gap shows that another writer has copied some of the run's rows.
+  uint32_t number_in_run = 0;
 };
 
 // A table's live files, best given oldest first. Only `files` is required.
 struct TableFiles {
   std::vector<DataFile> files;
   // The key columns, a container for each file. With them, runs that do not overlap are not merged,
-  // and files that lie close together share a group.
+  // files that lie close together share a group, and those of no run are left alone if they are
+  // well sized and well clustered.
   Statistics key_statistics;
   // For PlanOptions::partition_filter: the partition columns, a row for each file. Borrowed.
   std::vector<Field> partition_fields;
@@ -54,7 +56,8 @@ enum class PlanMode : uint8_t {
 struct PlanOptions {
   PlanMode mode = PlanMode::kIncremental;
   // The text that marks the runs under `key`, if it is not ClusteringId(key): one made from
-  // field ids, say, or one that the table format keeps. With it, `key` is not read.
+  // field ids, say, or one that the table format keeps. With it, `key` only says how
+  // to weigh the columns' statistics.
   std::string clustering;
   std::optional<Predicate> partition_filter;
 
@@ -92,12 +95,26 @@ struct Plan {
   int64_t deferred_bytes = 0;
   // To store as DataFile::clustering with each new file. Empty for kBinPack, which makes no runs.
   std::string clustering;
+  // Files of no run whose statistics show that they need no rewrite to count as one. Ascending.
+  std::vector<size_t> well_clustered;
+};
+
+// About how many of a partition's files a filter for one value of a key column opens. Partitions
+// count by their rows.
+struct KeyDepth {
+  double now = 0;
+  double planned = 0;  // If each group's rewrite came out ideal.
+  double ideal = 0;    // If all of a partition's rows lay in one grid of files of the target size.
 };
 
 // Fails, naming the cause, on a bad key, an option out of range, a negative size, lengths that
 // differ, or a partition filter that cannot be evaluated exactly.
 LAKECURVE_EXPORT absl::StatusOr<Plan> PlanRewrites(const TableFiles& table,
                                                    const PlanOptions& options = {});
+
+// For each column of table.key_statistics. REQUIRES: PlanRewrites(table, options) gave `plan`.
+LAKECURVE_EXPORT std::vector<KeyDepth> ForecastDepths(const TableFiles& table,
+                                                      const PlanOptions& options, const Plan& plan);
 
 // The text by which a table's files remember what they were clustered by: twelve hexadecimal digits
 // that change with the key columns, their weights or the order, and with nothing else. They are the

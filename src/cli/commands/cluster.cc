@@ -19,16 +19,6 @@ namespace {
 
 using internal::Cat;
 
-absl::StatusOr<std::vector<std::string>> ParseColumnNames(std::string_view text) {
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<KeyColumn> columns, ParseKeyColumns(text));
-  std::vector<std::string> names;
-  for (const KeyColumn& column : columns) {
-    if (column.weight != 1) return internal::Invalid("only key columns take a weight");
-    names.push_back(column.name);
-  }
-  return names;
-}
-
 absl::StatusOr<bool> ParseOnOff(std::string_view text) {
   if (text == "on" || text == "off") return text == "on";
   return internal::Invalid("expected on or off, not \"", text, "\"");
@@ -135,7 +125,7 @@ class ClusterCommand final : public Command {
     if (result.ok()) {
       InterruptGuard::Dismiss();
     } else if (absl::IsCancelled(result.status())) {
-      console.Error("interrupted; nothing was written");
+      console.Fail("interrupted; nothing was written", kExitInterrupted);
     }
     return result;
   }

@@ -247,4 +247,14 @@ absl::StatusOr<Table> BudgetedReader::Read(std::span<const std::string> names) c
   return table;
 }
 
+absl::StatusOr<std::vector<std::string>> ParseColumnNames(std::string_view text) {
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<KeyColumn> columns, ParseKeyColumns(text));
+  std::vector<std::string> names;
+  for (const KeyColumn& column : columns) {
+    if (column.weight != 1) return Invalid("only key columns take a weight");
+    names.push_back(column.name);
+  }
+  return names;
+}
+
 }  // namespace lakecurve::cli

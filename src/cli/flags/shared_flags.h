@@ -135,6 +135,9 @@ class BudgetedReader final : public parquet::InputTableReader {
   Console& console_;
 };
 
+// A list such as a,"b,c".
+absl::StatusOr<std::vector<std::string>> ParseColumnNames(std::string_view text);
+
 }  // namespace lakecurve::cli
 
 #endif  // LAKECURVE_SRC_CLI_FLAGS_SHARED_FLAGS_H_

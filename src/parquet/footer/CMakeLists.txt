@@ -1,3 +1,4 @@
 target_sources(lakecurve_parquet PRIVATE
-  arrow_merge.cc arrow_schema.cc calendar.cc categories.cc chunk_statistics.cc footer_keys.cc
-  geo_metadata.cc json.cc page_header.cc pandas_metadata.cc read_footer.cc spark_metadata.cc)
+  annotations.cc arrow_merge.cc arrow_schema.cc calendar.cc categories.cc chunk_statistics.cc
+  footer_keys.cc geo_metadata.cc json.cc page_header.cc pandas_metadata.cc read_footer.cc
+  spark_metadata.cc)

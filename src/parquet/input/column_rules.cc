@@ -44,6 +44,12 @@ std::string Folded(const std::string& name) {
 bool IsStruct(const Node& node) { return node.field->type()->id() == arrow::Type::STRUCT; }
 bool IsMap(const Node& node) { return node.field->type()->id() == arrow::Type::MAP; }
 
+// A variant with part of its value in typed columns.
+bool IsShredded(const Node& variant) {
+  return std::ranges::any_of(
+      variant.children, [](const Node& member) { return member.field->name() == "typed_value"; });
+}
+
 const char* ShapeOf(const Node& node) {
   return node.is_leaf()   ? "a plain value"
          : IsStruct(node) ? "a struct"
@@ -87,6 +93,18 @@ class Matcher {
   ColumnRules Finish() && { return std::move(rules_); }
 
  private:
+  const std::string& StoredName(const Node& wanted) const {
+    const auto names = table_.stored_names.find(FieldId(wanted));
+    const bool is_mapped = names != table_.stored_names.end() && !names->second.empty();
+    return is_mapped ? names->second.front() : wanted.field->name();
+  }
+
+  bool IsVariant(const Node& wanted) const {
+    if (wanted.children.empty() || !wanted.children[0].is_leaf()) return false;
+    const pq::ColumnDescriptor& member = table_.schema.leaf(wanted.children[0].column_index);
+    return IsStruct(wanted) && member.schema_node()->parent()->logical_type()->is_variant();
+  }
+
   // Null if the file lacks it.
   absl::StatusOr<const Node*> Find(std::span<const Node> wanted, size_t position,
                                    std::span<const Node> stored) const {
@@ -95,14 +113,14 @@ class Matcher {
       const auto found = std::ranges::find_if(stored, matches);
       return found == stored.end() ? nullptr : &*found;
     };
-    const std::string& name = wanted[position].field->name();
     const int id = FieldId(wanted[position]);
-    if (id < 0) {
+    if (id < 0 || table_.ignores_stored_ids) {
+      const std::string& name = StoredName(wanted[position]);
       const Node* exact = first([&](const Node& node) { return node.field->name() == name; });
       return exact != nullptr ? exact : first([&](const Node& node) {
         const std::string& other = node.field->name();
         return Folded(other) == Folded(name) && std::ranges::none_of(wanted, [&](const Node& each) {
-                 return each.field->name() == other;
+                 return StoredName(each) == other;
                });
       });
     }
@@ -127,6 +145,11 @@ class Matcher {
     if (std::string_view(ShapeOf(wanted)) != ShapeOf(*stored)) {
       return Refuse(wanted, Invalid("column ", wanted.field->name(), " must be ", ShapeOf(wanted),
                                     ", but is ", ShapeOf(*stored)));
+    }
+    if (IsVariant(wanted) && IsShredded(*stored)) {
+      return Refuse(
+          wanted, absl::UnimplementedError(Cat("column ", wanted.field->name(),
+                                               " is a shredded variant, which is not supported")));
     }
     if (stored->field->nullable()) path.levels.push_back(NullLevel(wanted, path));
     path.level += wanted.field->nullable();
@@ -190,8 +213,10 @@ class Matcher {
 
 absl::StatusOr<std::vector<Node>> NodesOf(const pq::SchemaDescriptor& schema) {
   pq::arrow::SchemaManifest manifest;
-  LAKECURVE_RETURN_IF_ERROR(FromArrow(pq::arrow::SchemaManifest::Make(
-      &schema, nullptr, pq::default_arrow_reader_properties(), &manifest)));
+  pq::ArrowReaderProperties properties;
+  properties.set_arrow_extensions_enabled(false);  // A variant is then a struct.
+  LAKECURVE_RETURN_IF_ERROR(
+      FromArrow(pq::arrow::SchemaManifest::Make(&schema, nullptr, properties, &manifest)));
   return std::move(manifest.schema_fields);
 }
 
@@ -203,6 +228,14 @@ absl::StatusOr<ColumnRules> RulesFor(const TableFacts& table, const FileKind& ki
   Matcher matcher(table, kind);
   matcher.MatchMembers(wanted, stored, {});
   return std::move(matcher).Finish();
+}
+
+const parquet::RowNumbering* InheritedBy(const pq::ColumnDescriptor& leaf,
+                                         const parquet::InputFile& file) {
+  const auto found = file.inherited.find(leaf.name());
+  if (found == file.inherited.end()) return nullptr;
+  const bool is_top_level = leaf.schema_node()->parent()->parent() == nullptr;
+  return is_top_level && LeafType(leaf) == Type::kInt64 ? &found->second : nullptr;
 }
 
 }  // namespace lakecurve::internal

@@ -27,6 +27,10 @@ using ColumnRules = std::vector<absl::StatusOr<ColumnRule>>;
 
 absl::StatusOr<ColumnRules> RulesFor(const TableFacts& table, const FileKind& kind);
 
+// Null unless the leaf's nulls stand for numbers in that file.
+const parquet::RowNumbering* InheritedBy(const ::parquet::ColumnDescriptor& leaf,
+                                         const parquet::InputFile& file);
+
 }  // namespace lakecurve::internal
 
 #endif  // LAKECURVE_SRC_PARQUET_INPUT_COLUMN_RULES_H_

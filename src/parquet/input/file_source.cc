@@ -167,15 +167,22 @@ std::unique_ptr<LeafReader> FileSource::AsWanted(std::unique_ptr<LeafReader> sto
       return LeafReader::OfNulls(wanted);
     return LeafReader::OfSequence(found->second.At(*info.first_labelled_row), found->second.step);
   }
-  // First, since what a deleted row holds need not fit the table.
-  if (stored != nullptr && info.row_count < info.stored_row_count) {
-    stored =
-        WithoutRows(std::move(stored), survey_.deleted[info.file].begin() + info.first_stored_row);
-  }
+  const parquet::InputFile& file = reader_.input().files()[info.file];
   const ColumnRule& rule = *survey_.rules[kind][leaf];
-  return Reshaped(
-      std::move(stored), column < 0 ? nullptr : survey_.kinds[kind].schema->Column(column), wanted,
-      rule.reshape, ConstantOf(reader_.input().files()[info.file], rule.constant_id, wanted));
+  const auto live = [&](std::unique_ptr<LeafReader> rows) {
+    if (rows == nullptr || info.row_count == info.stored_row_count) return rows;
+    return WithoutRows(std::move(rows), survey_.deleted[info.file].begin() + info.first_stored_row);
+  };
+  const auto reshaped = [&](std::unique_ptr<LeafReader> rows) {
+    return Reshaped(std::move(rows),
+                    column < 0 ? nullptr : survey_.kinds[kind].schema->Column(column), wanted,
+                    rule.reshape, ConstantOf(file, rule.constant_id, wanted));
+  };
+  const parquet::RowNumbering* numbers = InheritedBy(wanted, file);
+  // Deletes come first where they can, since what a deleted row holds need not fit the table.
+  if (numbers == nullptr) return reshaped(live(std::move(stored)));
+  const uint64_t first = numbers->first + info.first_stored_row * numbers->step;
+  return live(WithoutNulls(reshaped(std::move(stored)), first, numbers->step));
 }
 
 }  // namespace lakecurve::internal

@@ -266,6 +266,7 @@ absl::StatusOr<std::vector<int>> FooterTable::Locate(size_t file, const pq::File
   for (const int leaf : leaves) {
     const absl::StatusOr<ColumnRule>& rule = rules[leaf];
     located.push_back(kUnknown);
+    if (InheritedBy(schema_.leaf(leaf), input_.files()[file]) != nullptr) continue;
     if (rule.ok() && !rule->is_stored) {
       if (!input_.files()[file].constants.contains(rule->constant_id)) located.back() = kAbsent;
     } else if (rule.ok() &&

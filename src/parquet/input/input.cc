@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "arrow/type.h"
 #include "arrow/util/compression.h"
 #include "base/status.h"
 #include "parquet/input/columns.h"
@@ -116,6 +117,12 @@ absl::StatusOr<Input> Input::Of(TableDescription table) {
           table.files, [&](const InputFile& file) { return file.partition >= partition_count; })) {
     return internal::Invalid("the partitions of ", table.name, " do not fit its fields or files");
   }
+  for (const EqualityDeletes& deletes : table.equality_deletes) {
+    if (deletes.columns == nullptr || deletes.columns->num_fields() == 0 ||
+        std::ranges::any_of(deletes.targets, [&](size_t i) { return i >= table.files.size(); })) {
+      return internal::Invalid("equality deletes of ", table.name, " lack columns or targets");
+    }
+  }
   LAKECURVE_ASSIGN_OR_RETURN(const internal::FileKind kind, internal::KindOf(*table.schema));
   Input input;
   input.store_ = table.store != nullptr ? table.store : internal::LocalStore();
@@ -126,7 +133,8 @@ absl::StatusOr<Input> Input::Of(TableDescription table) {
   input.partition_directories_.resize(partition_count);
   input.state_ = std::make_shared<internal::InputState>(input);
   input.state_->table = {internal::TableSchema({&kind, 1}), std::move(table.stored_names),
-                         std::move(table.add_statistics)};
+                         std::move(table.add_statistics), table.ignores_stored_ids,
+                         std::move(table.equality_deletes)};
   return input;
 }
 
@@ -160,6 +168,25 @@ absl::StatusOr<FileSettings> Input::Settings(const Resources& resources) const {
     return absl::OkStatus();
   }));
   return settings;
+}
+
+absl::StatusOr<std::vector<size_t>> Input::FilesWithOtherColumns(const Resources& resources) const {
+  std::vector<size_t> files;
+  LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(resources, [&](internal::Job& job) {
+    const internal::InputReader reader(*this, resources.memory_bytes, internal::Need::kParts);
+    LAKECURVE_ASSIGN_OR_RETURN(const internal::Survey* survey, SurveyOf(reader, job));
+    for (const size_t file : reader.AllFiles()) {
+      const size_t kind = survey->kind_of_file[file];
+      int used_leaves = 0;
+      for (const absl::StatusOr<internal::ColumnRule>& rule : survey->rules.at(kind)) {
+        LAKECURVE_RETURN_IF_ERROR(internal::WithContext(files_[file].path, rule.status()));
+        used_leaves += rule->is_stored;
+      }
+      if (used_leaves < survey->kinds[kind].schema->num_columns()) files.push_back(file);
+    }
+    return absl::OkStatus();
+  }));
+  return files;
 }
 
 }  // namespace lakecurve::parquet

@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "parquet/footer/pandas_metadata.h"
 #include "parquet/input/shredder.h"
+#include "parquet/leaf/nodes.h"
 #include "parquet/run/errors.h"
 
 namespace lakecurve::internal {

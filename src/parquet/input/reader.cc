@@ -38,6 +38,7 @@ InputState::InputState(const parquet::Input& input) {
 
 InputReader::InputReader(const parquet::Input& input, uint64_t memory_bytes, Need need)
     : input_(input),
+      memory_bytes_(memory_bytes),
       cache_bytes_(state().cache ? memory_bytes / kBudgetPerCache : 0),
       block_bytes_(std::clamp(cache_bytes_ / kCachePerBlock, kMinBlockBytes, kMaxBlockBytes)) {
   if (!state().cache) return;

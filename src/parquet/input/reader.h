@@ -32,6 +32,8 @@ struct TableFacts {
   TableSchema schema;
   std::map<int, std::vector<std::string>> stored_names;
   std::function<absl::Status(const Field&, Statistics&)> add_statistics;
+  bool ignores_stored_ids = false;
+  std::vector<parquet::EqualityDeletes> equality_deletes;
 };
 
 // What the copies of an Input share, and keep from one call to the next.
@@ -71,6 +73,7 @@ class InputReader {
 
   const parquet::Input& input() const { return input_; }
   InputState& state() const { return *input_.state_; }
+  uint64_t memory_bytes() const { return memory_bytes_; }
 
   // What it takes of the budget, and what each open file may hold beside. Both are 0 on a disk.
   uint64_t held_bytes() const;
@@ -94,6 +97,7 @@ class InputReader {
       size_t file, const parquet::Store::Reader& read) const;
 
   const parquet::Input& input_;
+  const uint64_t memory_bytes_;
   const uint64_t cache_bytes_;
   const uint64_t block_bytes_;
   uint64_t total_bytes_ = 0;

@@ -15,6 +15,7 @@
 #include "parquet/arrow/schema.h"
 #include "parquet/arrow/writer.h"
 #include "parquet/file_reader.h"
+#include "parquet/footer/annotations.h"
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/footer/footer_keys.h"
 #include "parquet/input/array_bytes.h"
@@ -170,6 +171,8 @@ absl::StatusOr<FileKind> KindOf(const arrow::Schema& schema) {
   }
   LAKECURVE_RETURN_IF_ERROR(convert(schema.fields()));
   kind.arrow_fields = WithoutExtensionTypes(schema.fields());
+  LAKECURVE_ASSIGN_OR_RETURN(kind.schema,
+                             Catching([&] { return Annotated(*kind.schema, kind.arrow_fields); }));
   return kind;
 }
 

@@ -9,6 +9,7 @@
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/footer/calendar.h"
 #include "parquet/footer/footer_keys.h"
+#include "parquet/input/equality_deletes.h"
 #include "parquet/leaf/leaf_type.h"
 
 namespace lakecurve::internal {
@@ -23,10 +24,14 @@ std::optional<pq::Compression::type> Commonest(const CodecBytes& bytes) {
   return std::ranges::max_element(bytes, {}, &CodecBytes::value_type::second)->first;
 }
 
-absl::StatusOr<std::vector<bool>> LoadDeleted(const parquet::InputFile& file, int64_t row_count) {
-  if (!file.deleted_rows) return std::vector<bool>();
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<int64_t> positions, file.deleted_rows());
-  std::vector<bool> deleted(positions.empty() ? 0 : row_count);
+// Adds to `deleted`, and leaves it empty or with a flag for every row.
+absl::Status LoadDeleted(const parquet::InputFile& file, int64_t row_count,
+                         std::vector<bool>& deleted) {
+  std::vector<int64_t> positions;
+  if (file.deleted_rows) {
+    LAKECURVE_ASSIGN_OR_RETURN(positions, file.deleted_rows());
+  }
+  if (!positions.empty() || !deleted.empty()) deleted.resize(row_count);
   for (const int64_t position : positions) {
     if (position < 0 || position >= row_count) {
       return Invalid("the record of its deleted rows is damaged: it names row ", position, " of ",
@@ -34,20 +39,20 @@ absl::StatusOr<std::vector<bool>> LoadDeleted(const parquet::InputFile& file, in
     }
     deleted[position] = true;
   }
-  return deleted;
+  return absl::OkStatus();
 }
 
 class Surveyor {
  public:
-  explicit Surveyor(const InputReader& reader)
+  Surveyor(const InputReader& reader, std::vector<std::vector<bool>> deleted)
       : files_(reader.input().files()),
         table_(reader.state().table),
         kind_of_file_(files_.size()),
-        deleted_(files_.size()) {}
+        deleted_(std::move(deleted)) {}
 
   absl::Status Add(size_t file, const OpenFile& open) {
     const pq::FileMetaData& footer = *open.reader->metadata();
-    LAKECURVE_ASSIGN_OR_RETURN(deleted_[file], LoadDeleted(files_[file], footer.num_rows()));
+    LAKECURVE_RETURN_IF_ERROR(LoadDeleted(files_[file], footer.num_rows(), deleted_[file]));
     const std::lock_guard lock(mutex_);
     AddKind(file, footer);
     std::vector<Leaf*> leaves;
@@ -189,8 +194,10 @@ absl::StatusOr<const Survey*> SurveyOf(const InputReader& reader, Job& job) {
   std::unique_lock lock(state.mutex);
   if (state.survey != nullptr) return state.survey.get();
   lock.unlock();
+  std::vector<std::vector<bool>> deleted(reader.input().files().size());
+  if (state.table) LAKECURVE_RETURN_IF_ERROR(MarkEqualityDeletes(reader, job, deleted));
   job.StartStage("reading footers", 0);
-  Surveyor surveyor(reader);
+  Surveyor surveyor(reader, std::move(deleted));
   LAKECURVE_RETURN_IF_ERROR(
       reader.ForEachFile(reader.AllFiles(), job, std::bind_front(&Surveyor::Add, &surveyor)));
   LAKECURVE_ASSIGN_OR_RETURN(Survey survey, std::move(surveyor).Finish());

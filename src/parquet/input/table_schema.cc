@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "parquet/footer/footer_keys.h"
 #include "parquet/leaf/leaf_type.h"
+#include "parquet/leaf/nodes.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -16,7 +17,6 @@ namespace {
 namespace pq = ::parquet;
 using pq::schema::GroupNode;
 using pq::schema::Node;
-using pq::schema::NodePtr;
 using pq::schema::PrimitiveNode;
 
 const GroupNode& AsGroup(const Node& node) { return static_cast<const GroupNode&>(node); }
@@ -62,25 +62,6 @@ void AddVariants(const Node& node, std::vector<OpaqueColumn>& opaque) {
       AddVariants(*AsGroup(node).field(i), opaque);
     }
   }
-}
-
-NodePtr Copy(const Node& node, pq::Repetition::type repetition) {
-  if (node.is_primitive()) {
-    return PrimitiveNode::Make(node.name(), repetition, node.logical_type(),
-                               AsLeaf(node).physical_type(), AsLeaf(node).type_length(),
-                               node.field_id());
-  }
-  pq::schema::NodeVector children;
-  for (int i = 0; i < AsGroup(node).field_count(); ++i) {
-    const Node& child = *AsGroup(node).field(i);
-    children.push_back(Copy(child, child.repetition()));
-  }
-  // MAP_KEY_VALUE has no logical type of its own, and would come back as MAP.
-  if (node.logical_type()->is_none() || node.converted_type() == pq::ConvertedType::MAP_KEY_VALUE) {
-    return GroupNode::Make(node.name(), repetition, children, node.converted_type(),
-                           node.field_id());
-  }
-  return GroupNode::Make(node.name(), repetition, children, node.logical_type(), node.field_id());
 }
 
 // The type in words. Two leaves have the same type if they have the same words.
@@ -238,7 +219,9 @@ TableSchema::TableSchema(std::span<const FileKind> kinds)
     pq::Repetition::type repetition = column.node->repetition();
     conflicts_.push_back(variants.size() > 1 ? Reconcile(column, variants, repetition)
                                              : absl::OkStatus());
-    nodes.push_back(Copy(*column.node, repetition));
+    nodes.push_back(CopyNode(*column.node, [&](const Node& original, NodeFacts& copy) {
+      if (&original == column.node) copy.repetition = repetition;
+    }));
   }
   parquet_->Init(GroupNode::Make(variants.front().schema->name(), pq::Repetition::REQUIRED, nodes));
   AddVariants(*parquet_->group_node(), opaque_);
@@ -340,8 +323,6 @@ void LeafViewer::Show(size_t field, const LeafBuffer& rows) {
   views_[field] =
       ViewLeaf(schema_.leaf(fields_[field].leaf), fields_[field].field.type, rows, scratch_[field]);
 }
-
-NodePtr CopyNode(const Node& node) { return Copy(node, node.repetition()); }
 
 std::vector<int> LeavesOf(std::span<const LeafField> fields) {
   std::vector<int> leaves;

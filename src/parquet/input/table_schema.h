@@ -86,9 +86,6 @@ class LeafViewer {
   std::vector<ColumnView> views_;
 };
 
-// A copy that can be given another parent.
-::parquet::schema::NodePtr CopyNode(const ::parquet::schema::Node& node);
-
 std::vector<int> LeavesOf(std::span<const LeafField> fields);
 
 }  // namespace lakecurve::internal

@@ -106,6 +106,35 @@ class ReshapingReader final : public LeafReader {
   std::vector<uint8_t> row_depths_;
 };
 
+class NumberingReader final : public LeafReader {
+ public:
+  NumberingReader(std::unique_ptr<LeafReader> source, uint64_t first, uint64_t step)
+      : source_(std::move(source)), next_(first), step_(step) {}
+
+  size_t Read(size_t max_rows, size_t max_bytes, LeafBuffer& out) override {
+    stored_.Clear();
+    const size_t count = source_->Read(max_rows, max_bytes, stored_);
+    const LeafRows rows = stored_.rows();
+    char* const slots = out.AppendSlots(count);
+    std::memcpy(slots, rows.values, rows.value_bytes());
+    for (size_t row = 0; row < count; ++row, next_ += step_) {
+      if (rows.depths != nullptr && rows.depths[row] > 0) {
+        std::memcpy(slots + row * sizeof(next_), &next_, sizeof(next_));
+      }
+    }
+    out.SetDepths(nullptr, count);
+    return count;
+  }
+
+  uint64_t held_bytes() const override { return source_->held_bytes(); }
+
+ private:
+  std::unique_ptr<LeafReader> source_;
+  uint64_t next_;
+  const uint64_t step_;
+  LeafBuffer stored_{sizeof(int64_t)};
+};
+
 class MaskingReader final : public LeafReader {
  public:
   MaskingReader(std::unique_ptr<LeafReader> source, std::vector<bool>::const_iterator is_deleted)
@@ -142,6 +171,11 @@ std::unique_ptr<LeafReader> Reshaped(std::unique_ptr<LeafReader> source,
   auto reader =
       std::make_unique<ReshapingReader>(std::move(source), from, to, reshape, std::move(constant));
   return reader->changes_nothing() ? reader->TakeSource() : std::move(reader);
+}
+
+std::unique_ptr<LeafReader> WithoutNulls(std::unique_ptr<LeafReader> source, uint64_t first,
+                                         uint64_t step) {
+  return std::make_unique<NumberingReader>(std::move(source), first, step);
 }
 
 std::unique_ptr<LeafReader> WithoutRows(std::unique_ptr<LeafReader> source,

@@ -3,6 +3,7 @@
 #ifndef LAKECURVE_SRC_PARQUET_LEAF_RESHAPE_H_
 #define LAKECURVE_SRC_PARQUET_LEAF_RESHAPE_H_
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,10 @@ std::unique_ptr<LeafReader> Reshaped(std::unique_ptr<LeafReader> source,
                                      const ::parquet::ColumnDescriptor* from,
                                      const ::parquet::ColumnDescriptor& to, const Reshape& reshape,
                                      std::optional<std::string> constant);
+
+// Gives row i the value first + i * step where it is null. REQUIRES: a top-level leaf of int64.
+std::unique_ptr<LeafReader> WithoutNulls(std::unique_ptr<LeafReader> source, uint64_t first,
+                                         uint64_t step);
 
 // Leaves out the rows whose flags are set. Borrows them.
 std::unique_ptr<LeafReader> WithoutRows(std::unique_ptr<LeafReader> source,

@@ -1,3 +1,3 @@
 target_sources(lakecurve_parquet PRIVATE
-  dictionary_choice.cc file_format.cc leaf_writer.cc output_directory.cc output_files.cc
+  codecs.cc dictionary_choice.cc file_format.cc leaf_writer.cc output_directory.cc output_files.cc
   output_on_disk.cc output_on_store.cc row_group.cc sizing.cc)

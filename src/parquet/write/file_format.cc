@@ -4,19 +4,19 @@
 #include <optional>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "arrow/array/array_dict.h"
 #include "arrow/array/builder_binary.h"
 #include "arrow/array/util.h"
 #include "arrow/io/memory.h"
-#include "arrow/util/compression.h"
 #include "base/status.h"
 #include "parquet/column_writer.h"
 #include "parquet/file_writer.h"
 #include "parquet/footer/arrow_schema.h"
 #include "parquet/leaf/leaf_type.h"
+#include "parquet/leaf/nodes.h"
 #include "parquet/run/allocator.h"
 #include "parquet/run/errors.h"
+#include "parquet/write/codecs.h"
 #include "parquet/write/row_group.h"
 
 namespace lakecurve::internal {
@@ -56,49 +56,6 @@ void StateProperties(pq::WriterProperties::Builder& builder) {
   builder.created_by(Cat(pq::DEFAULT_CREATED_BY, kOurBuild));
 }
 
-absl::StatusOr<pq::Compression::type> ParseCodec(const std::string& name) {
-  const std::string lower = absl::AsciiStrToLower(name);
-  if (lower == "snappy") return pq::Compression::SNAPPY;
-  if (lower == "zstd") return pq::Compression::ZSTD;
-  if (lower == "gzip") return pq::Compression::GZIP;
-  if (lower == "brotli") return pq::Compression::BROTLI;
-  if (lower == "lz4" || lower == "lz4_raw") return pq::Compression::LZ4;
-  if (lower == "uncompressed" || lower == "none") return pq::Compression::UNCOMPRESSED;
-  return Invalid("unknown codec ", name, "; use snappy, zstd, gzip, brotli, lz4 or uncompressed");
-}
-
-absl::Status CheckCodec(pq::Compression::type codec, std::optional<int> level) {
-  using arrow::util::Codec;
-  const std::string& name = Codec::GetCodecAsString(codec);
-  if (!Codec::IsAvailable(codec)) return Invalid("this build of Arrow lacks the codec ", name);
-  if (!level) return absl::OkStatus();
-  if (!Codec::SupportsCompressionLevel(codec)) return Invalid("the codec ", name, " has no levels");
-  const int min = Codec::MinimumCompressionLevel(codec).ValueOr(0);
-  const int max = Codec::MaximumCompressionLevel(codec).ValueOr(0);
-  if (*level < min || *level > max) {
-    return Invalid("the level of ", name, " must be from ", min, " to ", max, ", not ", *level);
-  }
-  return absl::OkStatus();
-}
-
-absl::Status SetCodecs(const TableSchema& schema, const InputTraits& input,
-                       const parquet::RewriteOptions& options,
-                       pq::WriterProperties::Builder& builder) {
-  for (const int leaf : schema.all_leaves()) {
-    pq::Compression::type codec = pq::Compression::SNAPPY;
-    if (!options.codec.empty()) {
-      LAKECURVE_ASSIGN_OR_RETURN(codec, ParseCodec(options.codec));
-    } else if (const auto found = input.codecs.find(MatchingPath(schema.leaf(leaf)));
-               found != input.codecs.end()) {
-      codec = found->second;
-    }
-    LAKECURVE_RETURN_IF_ERROR(CheckCodec(codec, options.codec_level));
-    builder.compression(schema.leaf(leaf).path(), codec);
-  }
-  if (options.codec_level) builder.compression_level(*options.codec_level);
-  return absl::OkStatus();
-}
-
 absl::Status CheckAnnotations(const pq::schema::Node& node) {
   if (!node.logical_type()->is_valid()) {
     return Invalid("column ", JoinColumnName(node.path()->ToDotVector()),
@@ -113,8 +70,8 @@ absl::Status CheckAnnotations(const pq::schema::Node& node) {
   return absl::OkStatus();
 }
 
-std::shared_ptr<pq::schema::GroupNode> RootOf(const TableSchema& schema) {
-  return std::static_pointer_cast<pq::schema::GroupNode>(schema.parquet().schema_root());
+std::shared_ptr<pq::schema::GroupNode> RootOf(const pq::SchemaDescriptor& schema) {
+  return std::static_pointer_cast<pq::schema::GroupNode>(schema.schema_root());
 }
 
 parquet::WrittenFile Describe(const pq::FileMetaData& footer, std::span<const LeafWriter> leaves) {
@@ -145,6 +102,10 @@ absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema, const Inp
   LAKECURVE_RETURN_IF_ERROR(CheckAnnotations(*schema.parquet().schema_root()));
   FileFormat format;
   format.schema_ = &schema;
+  format.stored_ = CopySchema(schema.parquet(), [&](const pq::schema::Node& node, NodeFacts& copy) {
+    const auto found = options.stored_names.find(node.field_id());
+    if (found != options.stored_names.end()) copy.name = found->second;
+  });
   format.collect_statistics_ = options.collect_statistics;
   LAKECURVE_RETURN_IF_ERROR(format.AddBloomLeaves(input, options));
   LAKECURVE_RETURN_IF_ERROR(format.AddSeeds(input.categories));
@@ -156,7 +117,7 @@ absl::StatusOr<FileFormat> FileFormat::Make(const TableSchema& schema, const Inp
       ->dictionary_pagesize_limit(DictionaryBytes(schema, input.categories));
   options.page_checksums.value_or(input.has_page_checksums) ? builder.enable_page_checksum()
                                                             : builder.disable_page_checksum();
-  LAKECURVE_RETURN_IF_ERROR(SetCodecs(schema, input, options, builder));
+  LAKECURVE_RETURN_IF_ERROR(SetCodecs(schema, *format.stored_, input, options, builder));
   format.properties_ = builder.build();
 
   format.footer_keys_ = ToArrowMetadata(input.footer_keys);
@@ -215,7 +176,7 @@ absl::Status FileFormat::SeedDictionary(bool is_first, int leaf, pq::ColumnWrite
 
 absl::Status FileFormat::CheckWritable() const {
   const auto writer = pq::ParquetFileWriter::Open(std::make_shared<arrow::io::MockOutputStream>(),
-                                                  RootOf(*schema_), properties_, footer_keys_);
+                                                  RootOf(*stored_), properties_, footer_keys_);
   writer->AppendBufferedRowGroup();
   writer->Close();
   return absl::OkStatus();
@@ -224,10 +185,10 @@ absl::Status FileFormat::CheckWritable() const {
 std::shared_ptr<pq::WriterProperties> FileFormat::PropertiesFor(
     uint64_t max_row_group_rows, std::span<const int> nan_leaves) const {
   pq::WriterProperties::Builder builder(*properties_);
-  for (const int leaf : nan_leaves) builder.disable_statistics(schema_->leaf(leaf).path());
+  for (const int leaf : nan_leaves) builder.disable_statistics(stored_->Column(leaf)->path());
   for (const int leaf : bloom_leaves_) {
     builder.enable_bloom_filter(
-        schema_->leaf(leaf).path(),
+        stored_->Column(leaf)->path(),
         {.ndv = max_row_group_rows, .fpp = kBloomFalsePositives, .fold = true});
   }
   return builder.build();
@@ -238,8 +199,9 @@ FileFormat FileFormat::SuitedTo(const Repetition& repetition, uint64_t row_group
   pq::WriterProperties::Builder builder(*properties_);
   builder.dictionary_pagesize_limit(
       std::max<int64_t>(properties_->dictionary_pagesize_limit(), choice.max_bytes));
-  for (const int leaf : choice.plain_leaves) builder.disable_dictionary(schema_->leaf(leaf).path());
-  for (const Seed& seed : seeds_) builder.enable_dictionary(schema_->leaf(seed.leaf).path());
+  for (const int leaf : choice.plain_leaves)
+    builder.disable_dictionary(stored_->Column(leaf)->path());
+  for (const Seed& seed : seeds_) builder.enable_dictionary(stored_->Column(seed.leaf)->path());
   FileFormat suited = *this;
   suited.properties_ = builder.build();
   return suited;
@@ -271,7 +233,7 @@ WriteCosts FileFormat::Costs(uint64_t row_count, uint64_t bytes, uint64_t file_r
   for (const int leaf : schema_->all_leaves()) {
     const size_t width = RowWidth(schema_->leaf(leaf));
     const uint64_t leaf_bytes = width == kVariableWidth ? variable_bytes : row_count * width;
-    const bool has_dictionary = properties_->dictionary_enabled(schema_->leaf(leaf).path());
+    const bool has_dictionary = properties_->dictionary_enabled(stored_->Column(leaf)->path());
     const uint64_t page =
         has_dictionary ? properties_->dictionary_pagesize_limit() : PageBytes(*schema_);
     const uint64_t work = kCopies * std::min(leaf_bytes, page + LeafWriter::kStepBytes);
@@ -314,7 +276,7 @@ absl::StatusOr<parquet::WrittenFile> FileFormat::Write(SortedStream& rows, uint6
     absl::StatusOr<parquet::WrittenFile> written =
         Catching([&]() -> absl::StatusOr<parquet::WrittenFile> {
           const auto writer = pq::ParquetFileWriter::Open(
-              sink, RootOf(*schema_), PropertiesFor(max_rows, nan_leaves), footer_keys_);
+              sink, RootOf(*stored_), PropertiesFor(max_rows, nan_leaves), footer_keys_);
           for (uint64_t next = begin; const uint64_t end : row_group_ends) {
             const auto seed = [&](int leaf, pq::ColumnWriter& chunk) {
               return SeedDictionary(/*is_first=*/next == 0, leaf, chunk);

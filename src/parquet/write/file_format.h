@@ -81,6 +81,7 @@ class FileFormat {
   absl::Status CheckWritable() const;
 
   const TableSchema* schema_ = nullptr;
+  std::shared_ptr<::parquet::SchemaDescriptor> stored_;  // The same, under the files' names.
   std::shared_ptr<::parquet::WriterProperties> properties_;
   std::shared_ptr<const arrow::KeyValueMetadata> footer_keys_;
   std::vector<int> bloom_leaves_;

@@ -135,12 +135,19 @@ class RewriteGroup:
 class Plan:
     groups: list[RewriteGroup]
     deferred_bytes: int
+    well_clustered: list[int]
+
+class KeyDepth:
+    now: float
+    planned: float
+    ideal: float
 
 def clustering_id(spec: KeySpec, field_ids: Sequence[int], /) -> str: ...
 def plan(
     files: pa.RecordBatch,
     *,
     clustering: str = "",
+    key: KeySpec | None = None,
     mins: pa.RecordBatch | None = None,
     maxes: pa.RecordBatch | None = None,
     target_file_bytes: int | None = None,
@@ -148,12 +155,13 @@ def plan(
     budget_bytes: int | None = None,
     full: bool = False,
     purge: bool = False,
-) -> Plan:
+    forecast: bool = False,
+) -> tuple[Plan, list[KeyDepth]]:
     """Chooses among `files`, oldest first. It bin-packs if `clustering` is empty.
 
-    They have the integer columns size_bytes, row_count (-1 if unknown), deleted_row_count and
-    partition, and the text columns run and clustering. `mins` and `maxes` hold the key columns'
-    bounds, a row a file.
+    They have the integer columns size_bytes, row_count (-1 if unknown), deleted_row_count,
+    partition and number_in_run, and the text columns run and clustering. `mins` and `maxes` hold
+    the key columns' bounds, a row a file. Their depths come only with `forecast`.
     """
 
 def filter_partitions(where: str, sql: Sql, partitions: pa.RecordBatch) -> list[bool]:
@@ -174,20 +182,15 @@ def may_match(
     is asked about = and IN. Fails on SQL that cannot be judged.
     """
 
-def mean_depths(
-    mins: pa.RecordBatch, maxes: pa.RecordBatch, partitions: Sequence[int]
-) -> list[float]:
-    """For each column, how many of a partition's files hold a typical value in their range.
-
-    Each argument has a row for each file. A null bound is unknown.
-    """
-
 def shorten_bounds(
     low: bytes, high: bytes, length: int, *, text: bool
 ) -> tuple[bytes, bytes | None]:
     """Bounds of at most `length` characters (bytes unless `text`). There may be no upper one."""
 
 # Rewriting.
+
+#: Gets a stage's name, and how many of its steps are done, of how many, or 0 if that is not known.
+Progress: TypeAlias = Callable[[str, int, int], object]
 
 class Source:
     """Rows that can be read several times, in parts that threads read at once.
@@ -234,6 +237,13 @@ class TableFile:
         partition: int = 0,
         constants: Mapping[int, pa.Array] = ...,
         deleted: Callable[[], NDArray[np.int64]] | None = None,
+        inherited: Mapping[str, tuple[int, int]] = ...,
+        sequence_number: int = 0,
+    ) -> None: ...
+
+class EqualityDeletes:
+    def __init__(
+        self, columns: pa.Schema, files: Sequence[TableFile], targets: Sequence[int]
     ) -> None: ...
 
 class FileSettings:
@@ -257,14 +267,19 @@ class Input:
         stored_names: Mapping[int, Sequence[str]] = ...,
         partitions: pa.RecordBatch | None = None,
         statistics: Callable[[str], tuple[pa.Array, pa.Array, pa.Array, pa.Array]] | None = None,
+        ignores_stored_ids: bool = False,
+        equality_deletes: Sequence[EqualityDeletes] = ...,
     ) -> Input:
         """See TableDescription. Without a `store`, the paths are local.
 
         `statistics` gives a column's min, max, null count and NaN count in each file, null where
         they are unknown. The bounds must be true.
         """
-    def settings(self, options: RewriteOptions, /) -> FileSettings:
+    def settings(self, options: RewriteOptions, progress: Progress | None = None) -> FileSettings:
         """Reads the footers, within the resources of `options`."""
+    def files_with_other_columns(
+        self, options: RewriteOptions, progress: Progress | None = None
+    ) -> list[int]: ...
     def where(self, where: str, sql: Sql, /) -> Input:
         """The files of the partitions that match."""
 
@@ -283,6 +298,7 @@ class RewriteOptions:
         bloom: Sequence[str] | None = None,
         page_checksums: bool | None = None,
         store_arrow_schema: bool = True,
+        stored_names: Mapping[int, str] = ...,
         memory_bytes: int | None = None,
         threads: int | None = None,
         spill_directory: str = "",
@@ -316,12 +332,14 @@ def named_ranges(schema: pa.Schema, /) -> list[tuple[str, int, int, int]]:
     One with no name, or with that of a column, is left out.
     """
 
+def check_codec(name: str, level: int | None) -> None: ...
 def rewrite(
     rows: Source | Input,
     directory: str,
     name_prefix: str,
     options: RewriteOptions,
     store: Store | None = None,
+    progress: Progress | None = None,
 ) -> Rewritten:
     """Adds files to a directory. On failure or Ctrl-C, it removes those that it wrote."""
 
@@ -426,14 +444,23 @@ def table_commands() -> list[tuple[str, str]]:
 def run_table_command(
     arguments: Sequence[bytes],
     open: Callable[[str, str | None, dict[str, str]], tuple[Input, int]],
+    fail: Callable[[bytes, int], object],
     /,
 ) -> int:
     """Parses, runs and prints to the process's own streams, and returns the exit status.
 
     `open` gets TABLE, --catalog and the --option pairs, and gives the table and the length of its
-    string statistics. What it raises reaches the caller.
+    string statistics. What it raises reaches the caller. `fail` prints an error, and gets the exit
+    status too.
     """
 
+class ProgressLine:
+    """On standard error. Short work shows nothing, and a log gets a line every few seconds."""
+
+    def show(self, stage: str, done: int, total: int, /) -> None: ...
+    def erase(self) -> None: ...
+
+def parse_column_names(text: str, /) -> list[str]: ...
 def format_bytes(count: float, /) -> str: ...
 def format_count(count: int, noun: str, /) -> str: ...
 def escape_controls(text: bytes, /) -> bytes: ...

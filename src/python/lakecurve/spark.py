@@ -3,6 +3,7 @@
 Only the key columns pass through Python. Spark itself moves and sorts the rows.
 """
 
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar, Unpack
 
@@ -175,7 +176,11 @@ def _place_udf(shared: "Broadcast[_native.Cuts]") -> Callable[..., Column]:
     return udf
 
 
-def _run_tasks(spark: SparkSession, tasks: Sequence[Callable[[], _Result]]) -> list[_Result]:
+def _run_tasks(
+    spark: SparkSession,
+    tasks: Sequence[Callable[[], _Result]],
+    progress: Callable[[str, int, int], object],
+) -> list[_Result]:
     """Runs each of `tasks` as a Spark task, and returns their results in order.
 
     Spark retries a task that lacked storage or memory, and reports it as an error of its own. Any
@@ -190,12 +195,27 @@ def _run_tasks(spark: SparkSession, tasks: Sequence[Callable[[], _Result]]) -> l
         except Exception as error:
             return error
 
+    context, tag = spark.sparkContext, f"lakecurve-{uuid.uuid4()}"
+    progress("running on Spark", 0, 0)
+    context.addJobTag(tag)
+    try:
+        outcomes = context.parallelize(tasks, len(tasks)).map(attempt).collect()
+    except KeyboardInterrupt:  # Tasks that went on would leave their files behind.
+        context.cancelJobsWithTag(tag)
+        raise
+    finally:
+        context.removeJobTag(tag)
     results = []
-    for outcome in spark.sparkContext.parallelize(tasks, len(tasks) or 1).map(attempt).collect():
+    for outcome in outcomes:
         if isinstance(outcome, Exception):
             raise outcome
         results.append(outcome)
     return results
+
+
+def _wave_width(spark: SparkSession) -> int:
+    """Several tasks for each core, so that few wait for the slowest of a wave."""
+    return 4 * max(spark.sparkContext.defaultParallelism, 4)
 
 
 def _task_threads(spark: SparkSession) -> int:

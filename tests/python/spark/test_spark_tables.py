@@ -1,11 +1,7 @@
 """Tables that Spark and lakecurve take turns to write."""
 
-import itertools
-from dataclasses import dataclass
-from pathlib import Path
-from urllib.parse import unquote, urlparse
-
 import pytest
+from spark_tables import SparkTable
 
 import lakecurve
 
@@ -24,40 +20,15 @@ FILTERS = [
     "p = 1 AND s LIKE 'https://example.com/9%'",
 ]
 
-_numbers = itertools.count()
-
-
-@dataclass
-class SparkTable:
-    spark: object
-    format: str
-    name: str
-    open: object  #: Gives what `lakecurve.optimize` takes.
-
-    def sql(self, statement):
-        return self.spark.sql(statement.format(t=self.name)).collect()
-
-    def rows(self, where="true"):
-        return sorted(map(repr, self.sql(f"SELECT * FROM {{t}} WHERE {where}")))
-
-    def files(self):
-        if self.format == "delta":
-            found = self.spark.table(self.name).inputFiles()
-        else:
-            found = [row.file_path for row in self.sql("SELECT file_path FROM {t}.data_files")]
-        return sorted(Path(unquote(urlparse(uri).path)) for uri in found)
-
 
 @pytest.fixture(params=["delta", "iceberg"])
 def table(request, spark, catalog, tmp_path):
     """4,000 rows in two partitions. Deleting rows from it leaves the data files as they are."""
-    if request.param == "delta":
-        made = SparkTable(spark, "delta", f"delta.`{tmp_path}`", lambda: tmp_path)
-        properties = "'delta.enableDeletionVectors' = 'true', 'delta.enableChangeDataFeed' = 'true'"
-    else:
-        name = f"db.t{next(_numbers)}"
-        made = SparkTable(spark, "iceberg", f"ice.{name}", lambda: catalog.load_table(name))
-        properties = "'write.delete.mode' = 'merge-on-read', 'write.distribution-mode' = 'none'"
+    made = SparkTable(spark, catalog, request.param, tmp_path)
+    properties = {
+        "delta": "'delta.enableDeletionVectors' = 'true', 'delta.enableChangeDataFeed' = 'true'",
+        "iceberg": "'write.delete.mode' = 'merge-on-read', 'write.distribution-mode' = 'none'",
+    }[made.format]
     made.sql(
         f"CREATE TABLE {{t}} USING {made.format} PARTITIONED BY (p) TBLPROPERTIES ({properties}) "
         f"AS {ROWS.format(0, 4000)}"
@@ -69,13 +40,13 @@ def test_spark_and_lakecurve_take_turns(table):
     files = table.files()
     table.sql("DELETE FROM {t} WHERE id % 100 IN (0, 1)")
     assert table.files() == files
-    assert lakecurve.status(table.open()).deleted_rows == 80
+    assert lakecurve.status(table.ours).deleted_rows == 80
     # Spark takes NaN as the greatest number. Iceberg skips by bounds that leave it out.
     filters = ["true", *FILTERS, *(["x > 1e9"] if table.format == "delta" else [])]
     expected = [table.rows(where) for where in filters]
     assert all(expected)
 
-    result = lakecurve.optimize(table.open(), ["a", "price"], target_file_size="12KB")
+    result = lakecurve.optimize(table.ours, ["a", "price"], target_file_size="12KB")
     assert (result.files_removed, result.rows_rewritten) == (len(files), 3920)
     assert len(table.files()) == result.files_added > len(files)
     assert [table.rows(where) for where in filters] == expected
@@ -86,7 +57,7 @@ def test_spark_and_lakecurve_take_turns(table):
 
     table.sql(f"INSERT INTO {{t}} {ROWS.format(4000, 4100)}")
     table.sql("DELETE FROM {t} WHERE id = 2")
-    lakecurve.append(table.open(), table.spark.sql(ROWS.format(4100, 4200)).toArrow())
+    lakecurve.append(table.ours, table.spark.sql(ROWS.format(4100, 4200)).toArrow())
     ids = [i for i in range(4200) if i >= 4000 or (i % 100 > 1 and i != 2)]
     before = table.rows()
     if table.format == "delta":
@@ -95,24 +66,24 @@ def test_spark_and_lakecurve_take_turns(table):
         table.sql(
             "CALL ice.system.rewrite_data_files('{t}', options => map('rewrite-all', 'true'))"
         )
-    assert lakecurve.optimize(table.open()).rows_rewritten == len(ids)
+    assert lakecurve.optimize(table.ours).rows_rewritten == len(ids)
     assert table.rows() == before
     assert [row.id for row in table.sql("SELECT id FROM {t} ORDER BY id")] == ids
 
 
 def test_groups_run_as_tasks_and_a_failed_one_commits_nothing(table):
     rows, files = table.rows(), table.files()
-    version = lakecurve.status(table.open()).version
+    version = lakecurve.status(table.ours).version
     whole = files[-1].read_bytes()
     files[-1].write_bytes(whole[:100])
     with pytest.raises(ValueError, match=files[-1].name):
-        lakecurve.optimize(table.open(), ["a", "price"], spark=table.spark)
-    assert lakecurve.status(table.open()).version == version
+        lakecurve.optimize(table.ours, ["a", "price"], spark=table.spark)
+    assert lakecurve.status(table.ours).version == version
     assert not list(files[0].parents[1].rglob("*lakecurve*"))
 
     files[-1].write_bytes(whole)
     table.spark.sparkContext.setJobGroup(table.name, "")
-    result = lakecurve.optimize(table.open(), ["a", "price"], spark=table.spark)
+    result = lakecurve.optimize(table.ours, ["a", "price"], spark=table.spark)
     tracker = table.spark.sparkContext.statusTracker()
     (job,) = tracker.getJobIdsForGroup(table.name)
     assert tracker.getStageInfo(tracker.getJobInfo(job).stageIds[0]).numTasks == 2
@@ -120,16 +91,14 @@ def test_groups_run_as_tasks_and_a_failed_one_commits_nothing(table):
     assert table.rows() == rows
 
 
-def test_a_delta_table_that_only_spark_can_write_is_read(spark, tmp_path):
-    table = SparkTable(spark, "delta", f"delta.`{tmp_path}`", None)
+def test_a_mapped_delta_table_is_judged_by_its_log(spark, catalog, tmp_path):
+    table = SparkTable(spark, catalog, "delta", tmp_path)
     table.sql(
         "CREATE TABLE {t} USING delta CLUSTER BY (a) TBLPROPERTIES ("
         "'delta.columnMapping.mode' = 'name', 'delta.enableRowTracking' = 'true') "
         f"AS {ROWS.format(0, 4000)}"
     )
     table.sql("ALTER TABLE {t} RENAME COLUMN id TO n")
-    with pytest.raises(lakecurve.UnsupportedTableError, match="liquid clustering"):
-        lakecurve.optimize(tmp_path, "n")
     assert lakecurve.status(tmp_path, by="n").mean_depth == {"n": 1}
     # The last row of the first file has a time that the log cuts to milliseconds.
     filters = ["n = 1999", "time = '1970-01-01 00:33:20.3993+00:00'", "n < 0", "x > 1e9"]

@@ -11,7 +11,7 @@ from lakes import DeltaLake, bag
 
 import lakecurve
 from lakecurve import ConflictError, UnsupportedTableError
-from lakecurve._tables.operations import appending
+from lakecurve._tables.operations import rewriting
 
 
 def test_new_rows_arrive_clustered_and_well_sized(lake):
@@ -38,7 +38,7 @@ def test_small_files_are_compacted_when_they_pile_up(lake):
 
 def test_a_failed_compaction_is_a_warning_since_the_rows_are_in(lake, monkeypatch):
     lake.fill({"x": [1]})
-    monkeypatch.setattr(appending, "carry_out", lambda *_: 1 / 0)
+    monkeypatch.setattr(rewriting, "carry_out", lambda *_: 1 / 0)
     with pytest.warns(UserWarning, match="the rows were added"):
         lakecurve.append(lake.table, pa.table({"x": [2]}), compact_after=2)
     assert lake.column("x") == [1, 2]

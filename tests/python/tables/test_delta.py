@@ -304,9 +304,7 @@ def test_commit_timestamps_keep_rising(delta):
     assert delta.actions("commitInfo")[0]["inCommitTimestamp"] == 2**42 + 1
 
 
-@pytest.mark.parametrize(
-    "feature", ["rowTracking", "columnMapping", "clustering", "catalogManaged", "notYetInvented"]
-)
+@pytest.mark.parametrize("feature", ["icebergCompatV2", "catalogManaged", "notYetInvented"])
 def test_unsupported_features_are_refused_by_name(delta, feature):
     delta.fill({"x": [2, 1]})
     delta.enable(feature)
@@ -326,12 +324,6 @@ def test_a_feature_that_binds_readers_stops_them_too(delta, feature):
     delta.enable(readers=[feature])
     with pytest.raises(UnsupportedTableError, match=f"reading: {feature}"):
         lakecurve.status(delta.root)
-
-
-def test_column_mapping_of_the_older_protocol_is_refused(delta):
-    delta.create(pa.schema({"x": pa.int64()}), (), {"delta.columnMapping.mode": "name"})
-    with pytest.raises(UnsupportedTableError, match="column mapping"):
-        lakecurve.optimize(delta.root, "x")
 
 
 def test_stores_without_put_if_absent_are_refused(delta, monkeypatch):

@@ -18,7 +18,7 @@ import lakecurve
 from lakecurve import ConflictError, UnsupportedTableError
 from lakecurve._tables.model.committer import Committer
 from lakecurve._tables.opening import DeltaLocation, open_snapshot
-from lakecurve._tables.operations import job, optimizing
+from lakecurve._tables.operations import job, rewriting
 
 COMMIT = r"PUT .*/\d+\.json"
 UPLOAD = r"PUT .*/lakecurve-.*parquet"
@@ -202,12 +202,12 @@ def test_a_failed_run_leaves_nothing(delta, s3, proxy, monkeypatch):
         lakecurve.optimize(uri, "x")
     assert s3.keys() == before
 
-    def never_report(tasks):
+    def never_report(tasks, progress):
         """As when Spark loses its executors."""
-        assert [len(pickle.loads(pickle.dumps(task))()) for task in tasks] == [1, 1, 1]
+        assert [len(pickle.loads(pickle.dumps(task))()) for task in tasks] == [1]
         raise RuntimeError("lost")
 
-    monkeypatch.setattr(optimizing, "run_here", never_report)
+    monkeypatch.setattr(rewriting, "run_here", never_report)
     with pytest.raises(RuntimeError, match="lost"):
         lakecurve.optimize(uri, "x")
     assert s3.keys() == before

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from lakes import bag
-from pyiceberg.manifest import DataFileContent
 from pyiceberg.table import StaticTable
 from pyiceberg.table.snapshots import Operation
 from pyiceberg.transforms import BucketTransform, DayTransform, TruncateTransform
@@ -264,27 +263,10 @@ def test_where_may_name_the_columns_that_partitions_derive_from(
             lakecurve.status(iceberg.table, where=other)
 
 
-def test_equality_deletes_are_refused(iceberg):
-    iceberg.fill({"x": [2, 1]})
-    iceberg.add_delete_file({iceberg.files()[0]: [0]}, DataFileContent.EQUALITY_DELETES)
-    on_disk = iceberg.on_disk()
-    with pytest.raises(UnsupportedTableError, match="equality deletes"):
-        lakecurve.optimize(iceberg.table, "x")
-    assert iceberg.on_disk() == on_disk
-    with pytest.warns(UserWarning, match="deleted rows count as live"):
-        assert lakecurve.status(iceberg.table).files == 1
-
-
-def test_version_3_and_tables_without_a_catalog_are_refused(iceberg):
+def test_a_table_without_a_catalog_is_refused(iceberg):
     iceberg.fill({"x": [2, 1]})
     static = StaticTable.from_metadata(iceberg.table.metadata_location)
     assert lakecurve.status(static).rows == 2
     with pytest.raises(UnsupportedTableError, match="catalog"):
         lakecurve.optimize(static, "x")
     assert not iceberg.litter()
-
-    (path,) = iceberg.root.glob("metadata/00001-*.json")
-    path.write_text(path.read_text().replace('"format-version":2', '"format-version":3'))
-    with pytest.raises(UnsupportedTableError, match="Iceberg v3"):
-        lakecurve.optimize(iceberg.table, "x")
-    assert lakecurve.status(iceberg.table).rows == 2

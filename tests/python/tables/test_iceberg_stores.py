@@ -14,7 +14,7 @@ from stores import ACCESS_KEY, AZURE_ACCOUNT, AZURE_KEY, SECRET_KEY
 import lakecurve
 from lakecurve import ConflictError
 from lakecurve._tables.model.committer import Committer
-from lakecurve._tables.operations import optimizing
+from lakecurve._tables.operations import rewriting
 
 ROWS = pa.table({"p": ["a", "b", "a", "b"], "x": [3, 2, 1, 0]})
 
@@ -110,11 +110,11 @@ def test_of_racing_rewrites_one_wins(remote, s3, monkeypatch):
 def test_the_files_of_tasks_that_never_report_are_swept(remote, s3, monkeypatch):
     before = data_files(s3)
 
-    def never_report(tasks):
-        assert [len(pickle.loads(pickle.dumps(task))()) for task in tasks] == [1, 1]
+    def never_report(tasks, progress):
+        assert [len(pickle.loads(pickle.dumps(task))()) for task in tasks] == [1]
         raise RuntimeError("lost")
 
-    monkeypatch.setattr(optimizing, "run_here", never_report)
+    monkeypatch.setattr(rewriting, "run_here", never_report)
     with pytest.raises(RuntimeError, match="lost"):
         lakecurve.optimize(remote.table, "x")
     assert data_files(s3) == before

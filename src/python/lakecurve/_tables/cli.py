@@ -5,6 +5,7 @@ import dataclasses
 import json
 import os
 import re
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -13,53 +14,98 @@ from typing import NoReturn
 
 from lakecurve import _native
 from lakecurve._arguments import size_bytes
-from lakecurve._native import format_bytes, format_count
+from lakecurve._tables import termination
+from lakecurve._tables.describing import describe_optimize, describe_status, describe_vacuum
+from lakecurve._tables.model.errors import ConflictError, UnsupportedTableError
 from lakecurve._tables.opening import DeltaLocation, TableLike, needs_extra, table_input
-from lakecurve._tables.operations.optimizing import OptimizeResult, optimize
-from lakecurve._tables.operations.reporting import TableStatus, status
-from lakecurve._tables.operations.vacuuming import VacuumResult, vacuum
+from lakecurve._tables.operations.optimizing import optimize
+from lakecurve._tables.operations.reporting import status
+from lakecurve._tables.operations.rewriting import COMMIT_SECONDS
+from lakecurve._tables.operations.vacuuming import vacuum
+
+_FAILED = 1
+_USAGE = 2
+_RUN_IS_DUE = 3
+_LOST_RACE = os.EX_TEMPFAIL
+_SIGNALLED = 128  # Plus the signal's number.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0 when done, 1 on failure and 130 after Ctrl-C. Wrong usage gives or exits with 2."""
+    """Returns the exit status. Wrong usage may exit with it instead."""
     arguments = sys.argv[1:] if argv is None else argv
+    console = _Console(as_json="--json" in arguments)
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
+        warnings.showwarning = lambda message, *_, **__: console.say(f"warning: {message}")
         try:
-            if arguments and arguments[0] in dict(_native.table_commands()):
-                return _judge(arguments)
-            return _maintain(arguments)
-        except KeyboardInterrupt:
-            _complain("interrupted")
-            return 130
+            with termination.raising():
+                if arguments and arguments[0] in dict(_native.table_commands()):
+                    return _judge(arguments, console)
+                return _maintain(arguments, console)
+        except _UsageError as error:
+            sys.exit(console.fail("usage", str(error), _USAGE))
+        except KeyboardInterrupt as error:
+            number = error.number if isinstance(error, termination.Terminated) else signal.SIGINT
+            return console.fail("interrupted", _noted("interrupted", error), _SIGNALLED + number)
         except Exception as error:  # Catalogs and stores each have exceptions of their own.
-            _complain(f"error: {str(error) or type(error).__name__}")
-            return 1
+            message = _noted(str(error) or type(error).__name__, error)
+            if isinstance(error, ConflictError):
+                return console.fail("conflict", message, _LOST_RACE)
+            kind = "unsupported" if isinstance(error, UnsupportedTableError) else "failed"
+            return console.fail(kind, message, _FAILED)
 
 
-def _judge(arguments: Sequence[str]) -> int:
+def _noted(message: str, error: BaseException) -> str:
+    return "\n".join([message, *getattr(error, "__notes__", ())])
+
+
+class _Console:
+    def __init__(self, *, as_json: bool) -> None:
+        self._as_json = as_json
+        self.progress = _native.ProgressLine()
+
+    def show(self, text: str) -> None:
+        self.progress.erase()
+        print(text)
+
+    def say(self, message: str) -> None:
+        self.progress.erase()
+        print(f"lakecurve-table: {_escape(message)}", file=sys.stderr)
+
+    def fail(self, kind: str, message: str, exit_status: int) -> int:
+        self.say(message if kind == "interrupted" else f"error: {message}")
+        if self._as_json:
+            self.show(json.dumps({"error": message, "kind": kind, "exit_status": exit_status}))
+        return exit_status
+
+
+def _judge(arguments: Sequence[str], console: _Console) -> int:
     """Runs one of the `lakecurve` program's own commands on a table."""
+
+    def fail(message: bytes, exit_status: int) -> None:
+        kind = "usage" if exit_status == _USAGE else "failed"
+        console.fail(kind, message.decode(errors="backslashreplace"), exit_status)
+
     return _native.run_table_command(
         [os.fsencode(argument) for argument in arguments],
         lambda name, catalog, options: table_input(_load(name, catalog, options)),
+        fail,
     )
 
 
-def _maintain(arguments: Sequence[str]) -> int:
+def _maintain(arguments: Sequence[str], console: _Console) -> int:
     options = vars(_parse(arguments))
     operation, describe, as_json = (options.pop(key) for key in ("operation", "describe", "json"))
     dry_run = options.pop("dry_run") if operation is status else options["dry_run"]
+    checks = options.pop("check", False)
+    if not options.pop("quiet") and operation is optimize:
+        options["progress"] = console.progress.show
     table = _load(options.pop("table"), options.pop("catalog"), dict(options.pop("option")))
     result = operation(table, **options)
     if as_json:
-        print(json.dumps({**dataclasses.asdict(result), "dry_run": dry_run}))
+        console.show(json.dumps({**dataclasses.asdict(result), "dry_run": dry_run}))
     else:
-        print(_escape(describe(result, dry_run)))
-    return 0
-
-
-def _complain(message: str) -> None:
-    print(f"lakecurve-table: {_escape(message)}", file=sys.stderr)
+        console.show(_escape(describe(result, dry_run)))
+    return _RUN_IS_DUE if checks and result.verdict != "healthy" else 0
 
 
 def _escape(text: str) -> str:
@@ -86,15 +132,14 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         message = next((f"unknown option {f[0]}" for f in flags), "there are too many arguments")
     except _UsageError as error:
         message = re.sub(r"(=|://).*", r"\1...", str(error), flags=re.DOTALL)
-    _complain(f"error: {message}")
-    sys.exit(2)
+    raise _UsageError(message)
 
 
 def _load(name: str, catalog: str | None, options: dict[str, str]) -> TableLike:
     if catalog is not None:
         with needs_extra("iceberg"):
             from pyiceberg.catalog import load_catalog
-        return load_catalog(catalog, **options).load_table(name)
+        return load_catalog(catalog, **options), name
     return DeltaLocation(name, options)
 
 
@@ -112,7 +157,8 @@ def _parser() -> argparse.ArgumentParser:
         help="a property of the catalog, or a Delta storage option; may be repeated",
     )
     add("--dry-run", action="store_true", help="say what would be done, and change nothing")
-    add("--json", action="store_true", help="print the result as JSON")
+    add("--json", action="store_true", help="print the result, or an error, as JSON")
+    add("--quiet", action="store_true", help="show no progress")
 
     layout = argparse.ArgumentParser(add_help=False)
     add = layout.add_argument
@@ -137,25 +183,50 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, text: str, *more: argparse.ArgumentParser) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=text, description=text, parents=[shared, *more])
 
-    optimizing = command("optimize", "cluster the files that need it, in one commit", layout)
-    optimizing.set_defaults(operation=optimize, describe=_describe_optimize)
+    optimizing = command("optimize", "cluster the files that need it", layout)
+    optimizing.set_defaults(operation=optimize, describe=describe_optimize)
     add = optimizing.add_argument
     add("--order", help="such as hilbert or zorder (default: the table's, else hilbert)")
     add("--queries", metavar="FILE", type=Path, help="SQL for which --by auto chooses keys")
     add("--full", action="store_true", help="recluster everything")
-    add("--purge", action="store_true", help="also rewrite every file that has a deleted row")
+    add(
+        "--purge",
+        action="store_true",
+        help="also rewrite files with deleted rows or dropped columns",
+    )
+    add("--codec", metavar="NAME", help="such as zstd or snappy; stored, as are the next four")
+    add("--codec-level", metavar="N", type=int, help="the codec's compression level")
+    add("--row-group-rows", metavar="N", type=int, help="the most rows in a row group")
+    filters = optimizing.add_mutually_exclusive_group().add_argument
+    filters("--bloom", metavar="a,b", type=_names, help="the columns that get Bloom filters")
+    filters("--no-bloom", dest="bloom", action="store_const", const=[], help="write none")
     add("--budget", metavar="SIZE", type=_size, help="the most to rewrite in this run")
     add("--max-group-size", metavar="SIZE", type=_size, help="the most to cluster together")
+    add(
+        "--commit-interval",
+        metavar="SECONDS",
+        type=float,
+        default=COMMIT_SECONDS,
+        help=f"commit after this much work (default: {COMMIT_SECONDS:.0f}; inf for one commit)",
+    )
     add("--memory", metavar="SIZE", type=_size, help="spill to disk beyond this")
     add("--threads", metavar="N", type=int, help="default: one for each core")
 
     reporting = command("status", "report how well the table is clustered", layout)
-    reporting.set_defaults(operation=status, describe=_describe_status)
+    reporting.set_defaults(operation=status, describe=describe_status)
+    reporting.add_argument(
+        "--check", action="store_true", help=f"exit with {_RUN_IS_DUE} unless it is healthy"
+    )
 
     vacuuming = command("vacuum", "delete files that no recent version needs")
-    vacuuming.set_defaults(operation=vacuum, describe=_describe_vacuum)
+    vacuuming.set_defaults(operation=vacuum, describe=describe_vacuum)
     add = vacuuming.add_argument
     add("--retention-hours", metavar="N", type=int, help="default: 168, or the table's if longer")
+    add(
+        "--orphans",
+        action="store_true",
+        help="also delete old files that no Iceberg metadata names",
+    )
     add("--force", action="store_true", help="allow less, though files may still be in use")
 
     for name, summary in _native.table_commands():  # Only for --help: they parse their own flags.
@@ -170,64 +241,18 @@ def _option(text: str) -> tuple[str, str]:
     return key, value
 
 
+def _names(text: str) -> list[str]:
+    try:
+        return _native.parse_column_names(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _size(text: str) -> int:
     try:
         return size_bytes(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _files(count: int, size_bytes: int) -> str:
-    return f"{format_count(count, 'file')} ({format_bytes(size_bytes)})"
-
-
-def _keys(result: OptimizeResult | TableStatus) -> str:
-    return f"{', '.join(result.by)} ({result.order})" if result.by else "none"
-
-
-def _describe_optimize(result: OptimizeResult, dry_run: bool) -> str:
-    lines = []
-    if result.keys_changed:
-        lines.append(f"{'Would set' if dry_run else 'Set'} the keys to {_keys(result)}.")
-    if result.files_removed:
-        rows = format_count(result.rows_rewritten, "row")
-        lines.append(
-            f"{'Would rewrite' if dry_run else 'Rewrote'} {rows}: "
-            f"{_files(result.files_removed, result.bytes_removed)} into "
-            f"{'about ' if dry_run else ''}{result.files_added:,} "
-            f"({format_bytes(result.bytes_added)})."
-        )
-    if result.bytes_deferred:
-        later = "later run" if result.files_removed else "run with a larger one"
-        lines.append(f"The budget leaves {format_bytes(result.bytes_deferred)} for a {later}.")
-    return "\n".join(lines) or "Nothing to do."
-
-
-def _describe_status(result: TableStatus, dry_run: bool) -> str:
-    depths = ", ".join(f"{name} {depth:.1f}" for name, depth in result.mean_depth.items())
-    pending = _files(result.pending_files, result.pending_bytes)
-    runs = format_count(result.runs, "run")
-    facts = {
-        "Table": f"{result.format}, version {result.version}",
-        "Keys": _keys(result),
-        "Rows": f"{result.rows:,}, and {result.deleted_rows:,} deleted",
-        "Files": f"{result.files:,} ({format_bytes(result.bytes)}) in "
-        + format_count(result.partitions, "partition"),
-        "Small": f"{result.small_files:,} under half of {format_bytes(result.target_file_size)}",
-        "Clustered": f"{result.files - result.unclustered_files:,} in {runs}",
-        "Depth": f"{depths} (files that one value opens)" if depths else "give --by to measure it",
-        "To rewrite": pending if result.pending_files else "nothing",
-    }
-    return "\n".join(f"{name:<12}{text}" for name, text in facts.items())
-
-
-def _describe_vacuum(result: VacuumResult, dry_run: bool) -> str:
-    files = format_count(result.files_deleted, "file")
-    summary = f"{'Would delete' if dry_run else 'Deleted'} {files}"
-    if result.snapshots_expired:
-        summary += f" of {format_count(result.snapshots_expired, 'expired snapshot')}"
-    summary += f", keeping the last {format_count(result.retention_hours, 'hour')}."
-    return "\n".join([*(result.paths if dry_run else ()), summary])
 
 
 if __name__ == "__main__":

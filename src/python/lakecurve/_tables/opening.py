@@ -14,9 +14,11 @@ from lakecurve._warnings import warn
 
 if TYPE_CHECKING:
     import deltalake
+    import pyiceberg.catalog
     import pyiceberg.table
 
     from lakecurve._tables.delta.snapshot import DeltaSnapshot
+    from lakecurve._tables.iceberg.snapshot import IcebergSnapshot
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ class DeltaLocation:
 
 
 TableLike: TypeAlias = (
-    "deltalake.DeltaTable | pyiceberg.table.Table | DeltaLocation | str | os.PathLike[str]"
+    "deltalake.DeltaTable | DeltaLocation | str | os.PathLike[str] | pyiceberg.table.Table"
+    " | tuple[pyiceberg.catalog.Catalog, str]"
 )
 
 
@@ -39,19 +42,16 @@ def is_table(value: object) -> bool:
 
 def open_snapshot(table: TableLike) -> Snapshot:
     """The table at its latest version, however old the user's handle is."""
-    if _is_iceberg(table):
-        from lakecurve._tables.iceberg.snapshot import IcebergSnapshot
-
-        return IcebergSnapshot(table)  # type: ignore[arg-type]
-    return _open_delta(table)
+    return _open_iceberg(table) if _is_iceberg(table) else _open_delta(table)
 
 
 def open_committer(table: TableLike) -> Committer:
     """Likewise, to be changed. A commit brings the user's handle up to date."""
     if _is_iceberg(table):
+        opened = _open_iceberg(table)
         from lakecurve._tables.iceberg.committer import IcebergCommitter
 
-        return IcebergCommitter(table)  # type: ignore[arg-type]
+        return IcebergCommitter(opened)
     snapshot = _open_delta(table)
     from lakecurve._tables.delta.committer import DeltaCommitter
 
@@ -65,6 +65,14 @@ def table_input(table: TableLike) -> tuple[_native.Input, int]:
     return snapshot.input(), snapshot.statistics_length()
 
 
+def _open_iceberg(table: Any) -> "IcebergSnapshot":
+    with needs_extra("iceberg"):
+        from lakecurve._tables.iceberg.catalogs import open_table
+        from lakecurve._tables.iceberg.snapshot import IcebergSnapshot
+
+    return IcebergSnapshot(open_table(table))
+
+
 def _open_delta(table: Any) -> "DeltaSnapshot":
     if isinstance(table, str | os.PathLike):
         table = DeltaLocation(os.fspath(table), {})
@@ -73,8 +81,8 @@ def _open_delta(table: Any) -> "DeltaSnapshot":
         table = DeltaLocation(table.table_uri, table._storage_options or {})
     elif not isinstance(table, DeltaLocation):
         raise TypeError(
-            "table must be a deltalake.DeltaTable, the path of one, or a pyiceberg table, "
-            f"not {type(table).__name__}"
+            "table must be a deltalake.DeltaTable, the path of one, a pyiceberg table, or a "
+            f"catalog and a name, not {type(table).__name__}"
         )
     with needs_extra("delta"):
         from lakecurve._tables.delta.snapshot import DeltaSnapshot
@@ -83,6 +91,8 @@ def _open_delta(table: Any) -> "DeltaSnapshot":
 
 
 def _is_iceberg(value: object) -> bool:
+    if isinstance(value, tuple) and len(value) == 2:
+        return _is_instance(value[0], "pyiceberg.catalog", "Catalog")
     return _is_instance(value, "pyiceberg.table", "Table")
 
 

@@ -38,7 +38,14 @@ _CHECKPOINT_COLUMNS = [
     "sidecar",
     *(
         f"add.{name}"
-        for name in (*_FILE_FIELDS, "modificationTime", "stats", "stats_parsed", "tags")
+        for name in (
+            *_FILE_FIELDS,
+            "modificationTime",
+            "stats",
+            "stats_parsed",
+            "tags",
+            "clusteringProvider",
+        )
     ),
     *(f"remove.{name}" for name in (*_FILE_FIELDS, "deletionTimestamp", "extendedFileMetadata")),
 ]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lakecurve._tables.delta import log, protocol, values
+from lakecurve._tables.delta import log, protocol, schemas, values
 from lakecurve._tables.delta.actions import Json
 from lakecurve._tables.delta.retention import retention_seconds
 from lakecurve._tables.delta.storage import LOG, DeltaStore
@@ -55,7 +55,7 @@ _ACTIONS = {
     },
     "txn": {"appId": _TEXT, "version": _LONG, "lastUpdated": _LONG},
     "domainMetadata": {"domain": _TEXT, "configuration": _TEXT, "removed": _BOOL},
-    "add": _FILE | {"modificationTime": _LONG, "tags": _MAP},
+    "add": _FILE | {"modificationTime": _LONG, "tags": _MAP, "clusteringProvider": _TEXT},
     "remove": _FILE | {"deletionTimestamp": _LONG, "extendedFileMetadata": _BOOL},
     "checkpointMetadata": {"version": _LONG},
 }
@@ -68,7 +68,7 @@ def write_checkpoint(store: DeltaStore, version: int) -> None:
     state = log.read_state(store, version)
     actions = _actions(state)
     columns = {kind: pa.array(each, pa.struct(_ACTIONS[kind])) for kind, each in actions.items()}
-    schema = protocol.row_schema(store, state.metadata)
+    schema = schemas.row_schema(store, state.metadata, physical=True)
     columns["add"] = _with_statistics(columns["add"], actions["add"], state, schema)
     # Each row is one action, and null in the columns of the other kinds.
     parts = [pa.table({kind: column}) for kind, column in columns.items()]
@@ -119,14 +119,14 @@ def _actions(state: log.State) -> dict[str, list[Json]]:
 def _with_statistics(
     rows: pa.StructArray, adds: Sequence[Json], state: log.State, schema: pa.Schema
 ) -> pa.StructArray:
-    """As text, as a struct or as both, as the table's properties say."""
+    """As text, as a struct or as both, as the table's properties say. `schema` is physical."""
     members = {field.name: rows.field(field.name) for field in rows.type}
     as_text = protocol.is_set(state.properties, _STATISTICS_AS + "Json", default=True)
     if as_text:
         members["stats"] = pa.array([values.statistics_text(add, schema) for add in adds], _TEXT)
     if protocol.is_set(state.properties, _STATISTICS_AS + "Struct", default=not as_text):
         members["stats_parsed"] = values.statistics_struct(adds, schema)
-        if names := state.metadata.get("partitionColumns"):
+        if names := schemas.partition_keys(state.metadata):
             texts = [add.get("partitionValues") or {} for add in adds]
             parsed = [
                 values.parse_values(

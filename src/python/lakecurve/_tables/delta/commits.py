@@ -1,27 +1,19 @@
-"""Turns a change into log actions, checks it against the commits of others, and publishes it."""
+"""Turns a change into log actions, and publishes them."""
 
 import json
 import time
 import uuid
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from urllib.parse import quote
 
-from lakecurve._tables.delta import log
+from lakecurve._tables.delta import domains, log, protocol, values
 from lakecurve._tables.delta.actions import Json
+from lakecurve._tables.delta.rivals import Rivals
+from lakecurve._tables.delta.snapshot import DeltaSnapshot
 from lakecurve._tables.delta.storage import DeltaStore
 from lakecurve._tables.model.committer import Change
-from lakecurve._tables.model.errors import ConflictError
-from lakecurve._tables.model.files import NewFile
 
 _PUBLISH_ATTEMPTS = 3
-
-
-def check_conflicts(store: DeltaStore, versions: Sequence[int], inputs: Collection[str]) -> None:
-    """Raises ConflictError if a change that replaces `inputs` cannot follow those commits."""
-    for version, actions in zip(versions, log.read_commits(store, versions), strict=True):
-        if actions is None:
-            raise ConflictError(f"version {version} has left the log, so it cannot be checked")
-        _check_commit(store, version, actions, inputs)
 
 
 def publish(store: DeltaStore, version: int, actions: Sequence[Json], change: Change) -> bool:
@@ -51,60 +43,58 @@ def publish(store: DeltaStore, version: int, actions: Sequence[Json], change: Ch
     raise OSError(f"version {version} may or may not be committed, so its files stay: {failure}")
 
 
-def _check_commit(
-    store: DeltaStore, version: int, actions: Sequence[Json], inputs: Collection[str]
-) -> None:
-    for action in actions:
-        if action.get("protocol"):
-            raise ConflictError(f"version {version} changed the table's protocol")
-        if action.get("metaData"):
-            raise ConflictError(f"version {version} changed the table's schema or properties")
-        file = action.get("remove") or action.get("add")
-        if file and store.locate(file["path"]) in inputs:
-            raise ConflictError(
-                f"version {version} changed or removed {file['path']}, which was being rewritten"
-            )
-
-
-def make_actions(
-    change: Change,
-    removed: Sequence[Json],
-    state: log.State,
-    statistics: Callable[[NewFile], str],
-    earliest_timestamp: int | None,
-) -> list[Json]:
-    """The commit, with commitInfo first.
-
-    `removed` are the add actions of the files that go. `earliest_timestamp` is for in-commit
-    timestamps.
-    """
-    now = time.time_ns() // 1_000_000
-    info = _commit_info(change, removed, state.version, now)
-    if earliest_timestamp is not None:
-        info["inCommitTimestamp"] = max(now, earliest_timestamp)
+def make_actions(table: DeltaSnapshot, change: Change, rivals: Rivals) -> list[Json]:
+    """The commit that follows the rivals' last, with commitInfo first."""
+    state, now = table.state, time.time_ns() // 1_000_000
+    removed = table.adds(change.removed)
+    info = _commit_info(table, change, removed, now)
+    if protocol.has_commit_timestamps(state):
+        previous = log.commit_info(log.read_commit(table.store, rivals.version))
+        info["inCommitTimestamp"] = max(now, previous.get("inCommitTimestamp", 0) + 1)
     actions = [{"commitInfo": info}]
     if change.properties:
         configuration = {**state.properties, **change.properties}
         actions.append({"metaData": _present({**state.metadata, "configuration": configuration})})
+    adds = _adds(table, change, now)
+    if adds and domains.assigns_row_ids(state):
+        with log.reading(table.store):
+            highest = domains.highest_row_id(rivals.domains)
+        for add, (_, file) in zip(adds, change.added, strict=True):
+            add |= {"baseRowId": highest + 1, "defaultRowCommitVersion": rivals.version + 1}
+            highest += file.row_count
+        actions.append({"domainMetadata": domains.row_id_domain(highest)})
     actions += [{"remove": _remove(add, now)} for add in removed]
-    for partition, file in change.added:
-        add = {
+    return actions + [{"add": add} for add in adds]
+
+
+def _adds(table: DeltaSnapshot, change: Change, now: int) -> list[Json]:
+    indexed = [
+        (leaf, table.logged_path(leaf.path), table.bounds_rule(leaf))
+        for leaf in table.leaves.values()
+        if leaf.path in table.indexed_paths
+    ]
+    is_claimed = change.spec is not None and domains.is_liquid(table.state)
+    return [
+        {
             "path": quote(file.location, safe="!$&'()+,/:;=@"),  # As deltalake spells it.
-            "partitionValues": partition.native,
+            "partitionValues": table.logged_values(partition),
             "size": file.size_bytes,
             "modificationTime": now,
             "dataChange": change.adds_rows,
-            "stats": statistics(file),
+            "stats": values.format_statistics(file, indexed),
+            **({"clusteringProvider": domains.PROVIDER} if is_claimed else {}),
         }
-        actions.append({"add": add})
-    return actions
+        for partition, file in change.added
+    ]
 
 
-def _commit_info(change: Change, removed: Sequence[Json], read_version: int, now: int) -> Json:
+def _commit_info(table: DeltaSnapshot, change: Change, removed: Sequence[Json], now: int) -> Json:
     if removed:
-        operation, parameters = "OPTIMIZE", {"predicate": "[]"}
+        by = json.dumps(list(change.spec.columns) if change.spec else [])
+        operation = "OPTIMIZE"
+        parameters = {"predicate": "[]", "clusterBy": by, **change.settings()}
     elif change.added:
-        operation, parameters = "WRITE", {"mode": "Append"}
+        operation, parameters = "WRITE", {"mode": "Append", **change.settings()}
     else:
         operation = "SET TBLPROPERTIES"
         parameters = {"properties": json.dumps(dict(change.properties))}
@@ -117,10 +107,12 @@ def _commit_info(change: Change, removed: Sequence[Json], read_version: int, now
             "numAddedBytes": str(sum(file.size_bytes for _, file in change.added)),
             "numRemovedFiles": str(len(removed)),
             "numRemovedBytes": str(sum(add["size"] for add in removed)),
+            **change.figures(table.listing),
         },
-        "readVersion": read_version,
+        "readVersion": table.version,
         "isolationLevel": "SnapshotIsolation" if removed else "Serializable",
         "isBlindAppend": operation == "WRITE",
+        **({"tags": {"delta.rowTracking.preserved": "true"}} if table.lineage else {}),
         "engineInfo": "lakecurve",
         "lakecurveCommitId": str(uuid.uuid4()),
     }
@@ -139,6 +131,8 @@ def _remove(add: Json, now: int) -> Json:
             "size": add["size"],
             "tags": add.get("tags"),
             "deletionVector": vector and _present(vector),
+            "baseRowId": add.get("baseRowId"),
+            "defaultRowCommitVersion": add.get("defaultRowCommitVersion"),
         }
     )
 

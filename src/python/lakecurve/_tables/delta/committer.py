@@ -1,6 +1,5 @@
 """A Delta table, to be changed."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 from urllib.parse import quote
@@ -10,20 +9,17 @@ import pyarrow as pa
 from lakecurve._tables.delta import (
     checkpoints,
     commits,
-    log,
     partitions,
     protocol,
+    schemas,
     vacuuming,
-    values,
 )
-from lakecurve._tables.delta.actions import TEXT, Json
+from lakecurve._tables.delta.actions import TEXT
 from lakecurve._tables.delta.retention import retention_seconds
+from lakecurve._tables.delta.rivals import Rivals
 from lakecurve._tables.delta.snapshot import DeltaSnapshot
-from lakecurve._tables.model.columns import Leaf
 from lakecurve._tables.model.committer import Change, Committer, group_rows, short_directory
-from lakecurve._tables.model.errors import ConflictError
-from lakecurve._tables.model.files import NewFile, Partition
-from lakecurve._tables.model.snapshot import BoundsRule
+from lakecurve._tables.model.files import Partition
 from lakecurve._warnings import warn
 
 
@@ -39,11 +35,13 @@ class DeltaCommitter(Committer):
         snapshot.store.check_settings()
         protocol.check_writable(snapshot.state)
         self.snapshot = snapshot
-        # Commits up to this one are known not to conflict with ours.
         self.version = snapshot.version
         self._store = snapshot.store
         self._update_handle = update_handle
-        self._removed: list[Json] = []  #: The add actions of the files that the change removes.
+        self._rivals = Rivals(snapshot.store, snapshot.state)
+
+    def stored_names(self) -> dict[int, str]:
+        return self.snapshot.physical_names
 
     def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
         table = self.snapshot
@@ -59,7 +57,7 @@ class DeltaCommitter(Committer):
         return short_directory(
             "/".join(
                 f"{quote(name, safe='')}={quote(text or '__HIVE_DEFAULT_PARTITION__', safe='')}"
-                for name, text in partition.native.items()
+                for name, text in self.snapshot.logged_values(partition).items()
             )
         )
 
@@ -70,37 +68,20 @@ class DeltaCommitter(Committer):
         table = self.snapshot
         protocol.check_no_mirrors(table.properties)
         if change.adds_rows:
-            schema = json.loads(table.state.metadata["schemaString"])
-            protocol.check_appendable(schema, table.properties)
-        self._removed = table.adds(change.removed)
+            protocol.check_appendable(schemas.all_columns(table.state.metadata), table.properties)
+        table.adds(change.removed)  # Which checks them.
         self._store.check_creates_once()
 
     def _try_commit(self, change: Change) -> bool:
-        store, state = self._store, self.snapshot.state
-        if not log.leads_on_from(store, state):
-            raise ConflictError(f"the table at {store.root} was dropped or replaced meanwhile")
-        latest = log.latest_version(store, self.version)
-        inputs = set(state.locations.take(change.removed).to_pylist())
-        commits.check_conflicts(store, range(self.version + 1, latest + 1), inputs)
-        self.version = latest
-        earliest = None
-        if protocol.has_commit_timestamps(state):
-            previous = log.commit_info(log.read_commit(store, self.version))
-            earliest = previous.get("inCommitTimestamp", 0) + 1
-        actions = commits.make_actions(change, self._removed, state, self._statistics, earliest)
-        if not commits.publish(store, self.version + 1, actions, change):
+        rivals = self._rivals
+        rivals.catch_up(self.snapshot.state.locations.take(change.removed).to_pylist())
+        actions = commits.make_actions(self.snapshot, change, rivals)
+        if not commits.publish(self._store, rivals.version + 1, actions, change):
             return False
-        self.version += 1
+        rivals.add_ours(actions)
+        self.version = rivals.version
         self._follow_up()
         return True
-
-    def _statistics(self, file: NewFile) -> str:
-        table = self.snapshot
-
-        def rule_for(leaf: Leaf) -> BoundsRule | None:
-            return table.bounds_rule(leaf) if leaf.path in table.indexed_paths else None
-
-        return values.format_statistics(file, table.leaves, rule_for)
 
     def _follow_up(self) -> None:
         """Does what a writer owes after a commit. The commit stands whatever happens here."""
@@ -118,7 +99,10 @@ class DeltaCommitter(Committer):
     def retention_hours(self) -> float:
         return float(retention_seconds(self.snapshot.properties) / 3600)
 
-    def vacuum(self, retention_hours: int, *, dry_run: bool) -> tuple[list[str], int]:
+    def vacuum(
+        self, retention_hours: int, *, orphans: bool, dry_run: bool
+    ) -> tuple[list[str], int]:
+        """Delta's always takes orphans too."""
         protocol.check_no_mirrors(self.snapshot.properties)
         is_usual = retention_hours <= self.default_retention_hours()
         return vacuuming.vacuum(self._store, retention_hours, is_usual=is_usual, dry_run=dry_run), 0

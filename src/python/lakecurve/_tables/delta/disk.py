@@ -6,11 +6,11 @@ import re
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from stat import S_ISREG
 from typing import TypeVar
 
 from lakecurve._tables.delta.storage import LOG, DeltaStore
 from lakecurve._tables.model.errors import UnsupportedTableError
+from lakecurve._tables.model.store import walk_disk
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -48,13 +48,7 @@ class DiskStore(DeltaStore):
         return os.listdir(path) if os.path.isdir(path) else []
 
     def walk(self) -> Iterator[tuple[str, int | None]]:
-        for directory, directories, files in os.walk(self.root):
-            for name in *directories, *files:
-                path = os.path.join(directory, name)
-                with contextlib.suppress(FileNotFoundError):
-                    facts = os.lstat(path)
-                    written = facts.st_mtime_ns // 1_000_000 if S_ISREG(facts.st_mode) else None
-                    yield os.path.relpath(path, self.root), written
+        return walk_disk(self.root)
 
     def write(self, location: str, data: bytes) -> None:
         with self._staged(data) as staged:

@@ -8,15 +8,16 @@ from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lakecurve import _native
-from lakecurve._tables.delta import log, partitions, protocol, statistics, values
+from lakecurve._tables.delta import domains, log, partitions, protocol, schemas, statistics, values
 from lakecurve._tables.delta.actions import TEXT, Json
 from lakecurve._tables.delta.disk import FILE_URI, DiskStore
 from lakecurve._tables.delta.storage import SCHEME, DeltaStore
 from lakecurve._tables.delta.vectors import DeletionVector, vector_location
-from lakecurve._tables.model.columns import Leaf
-from lakecurve._tables.model.files import ColumnStatistics, Listing, Partition, Positions
+from lakecurve._tables.model.columns import Leaf, field_id
+from lakecurve._tables.model.files import ColumnStatistics, DataFile, Listing, Partition, Positions
 from lakecurve._tables.model.snapshot import BoundsRule, ParquetSettings, Snapshot
 
 _STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns"
@@ -24,6 +25,7 @@ _INDEXED_COLUMN_COUNT = "delta.dataSkippingNumIndexedCols"
 _PREFIX_LENGTH = "delta.dataSkippingStringPrefixLength"
 _DEFAULT_PREFIX_LENGTH = 64  # As deltalake writes. Spark's 32 is too short for many URLs.
 
+_LINEAGE = ("baseRowId", "defaultRowCommitVersion")
 _VECTOR = {
     "storageType": TEXT,
     "pathOrInlineDv": TEXT,
@@ -57,19 +59,40 @@ class DeltaSnapshot(Snapshot):
         protocol.check_readable(self.state)
         self.version = self.state.version
         self.properties = self.state.properties
-        self.row_schema = protocol.row_schema(self.store, self.state.metadata)
-        self.stored_names = protocol.stored_names(self.state.metadata)
+        self.row_schema = schemas.row_schema(self.store, self.state.metadata)
+        self.physical_names = schemas.stored_names(self.state.metadata)
+        self.stored_names = {number: [name] for number, name in self.physical_names.items()}
+        self.ignores_stored_ids = schemas.mapping_mode(self.state.metadata) == "name"
         self.partition_columns = self.state.metadata.get("partitionColumns") or []
-        self.schema = pa.schema(f for f in self.row_schema if f.name not in self.partition_columns)
-        #: By which the log knows the partition columns.
-        self._partition_keys = [self._logged_path([name])[0] for name in self.partition_columns]
+        self.partition_keys = schemas.partition_keys(self.state.metadata)
         with log.reading(self.store):
+            self.lineage = [
+                pa.field(name, pa.int64()) for name in domains.lineage_names(self.state)
+            ]
+            self._clustering_paths = domains.clustering_paths(self.state)
             self._fields = self._read_fields()
+        names = {self.logged_path(leaf.path): name for name, leaf in self.leaves.items()}
+        self.own_keys = [names.get(path, ".".join(path)) for path in self._clustering_paths]
+
+    def _stored_columns(self) -> list[pa.Field]:
+        return [each for each in self.row_schema if each.name not in self.partition_columns]
+
+    def identity(self, leaf: Leaf) -> str:
+        """Not its field id, which a column gets only when mapping is turned on."""
+        return _native.join_column_name(self.logged_path(leaf.path))
+
+    def may_hold_dropped_columns(self) -> bool:
+        highest = self.integer_property("delta.columnMapping.maxColumnId")
+        return bool(self.physical_names) and highest != len(self.physical_names)
 
     def _read_fields(self) -> dict[str, pa.Array]:
         wanted = {"size": pa.int64(), "stats": TEXT, "deletionVector": pa.struct(_VECTOR)}
-        if self._partition_keys:
-            wanted["partitionValues"] = pa.struct(dict.fromkeys(self._partition_keys, TEXT))
+        if self.partition_keys:
+            wanted["partitionValues"] = pa.struct(dict.fromkeys(self.partition_keys, TEXT))
+        if self.lineage:
+            wanted |= dict.fromkeys(_LINEAGE, pa.int64())
+        if domains.is_liquid(self.state):
+            wanted["clusteringProvider"] = TEXT
         fields = dict(zip(wanted, self.state.adds.columns(wanted), strict=True))
         if fields["size"].null_count:
             raise ValueError("its add has no size")
@@ -79,12 +102,13 @@ class DeltaSnapshot(Snapshot):
                 raise ValueError(f"its deletionVector has no {name}")
         return fields
 
-    def _logged_path(self, path: Sequence[str]) -> tuple[str, ...]:
+    def logged_path(self, path: Sequence[str]) -> tuple[str, ...]:
         """A column's names in statistics and partition values."""
         names, parent = [], self.row_schema
         for name in path:
             column = parent.field(name)
-            names.append(protocol.stored_name(column, self.stored_names))
+            number = field_id(column)
+            names.append(name if number is None else self.physical_names[number])
             parent = column.type
         return tuple(names)
 
@@ -106,6 +130,7 @@ class DeltaSnapshot(Snapshot):
             firsts = np.unique(numbers, return_index=True)[1]
             return partitions.describe(columns, [each.take(firsts) for each in texts], len(firsts))
 
+        providers = self._fields.get("clusteringProvider", pa.nulls(len(locations), TEXT))
         return Listing(
             locations,
             self._fields["size"].to_numpy(),
@@ -113,6 +138,8 @@ class DeltaSnapshot(Snapshot):
             vectors.flatten()[-1].fill_null(0).to_numpy(),
             numbers,
             describe,
+            matched_row_counts=np.zeros(len(locations), np.int64),
+            providers=pc.if_else(pc.equal(providers, domains.PROVIDER), None, providers),
         )
 
     @property
@@ -121,24 +148,39 @@ class DeltaSnapshot(Snapshot):
 
     @property
     def _partition_texts(self) -> list[pa.Array]:
-        return list(self._fields["partitionValues"].flatten()) if self._partition_keys else []
+        return list(self._fields["partitionValues"].flatten()) if self.partition_keys else []
+
+    def logged_values(self, partition: Partition) -> dict[str, str | None]:
+        return dict(zip(self.partition_keys, partition.native.values(), strict=True))
 
     def adds(self, files: Positions) -> list[Json]:
         """The whole actions, in the listing's order."""
         with log.reading(self.store):
             adds = list(self.state.adds.take(np.sort(files)).records())
         for add in adds:
-            if unknown := (add.get("partitionValues") or {}).keys() - self._partition_keys:
+            if unknown := (add.get("partitionValues") or {}).keys() - self.partition_keys:
                 raise ValueError(
                     f"{add['path']} has a value of {min(unknown)}, no partition column"
                 )
         return adds
 
-    def _deletes(self, files: Positions) -> list[list[DeletionVector]]:
-        return [
-            [DeletionVector(vector, vector_location(self.store, vector))] if vector else []
-            for vector in self._fields["deletionVector"].take(files).to_pylist()
-        ]
+    def _complete(
+        self, files: Positions, described: Sequence[DataFile], *, with_lineage: bool
+    ) -> None:
+        vectors = self._fields["deletionVector"].take(files).to_pylist()
+        for file, vector in zip(described, vectors, strict=True):
+            if vector:
+                file.deletes = [DeletionVector(vector, vector_location(self.store, vector))]
+        if not with_lineage:
+            return
+        ids, versions = (self._fields[name].take(files).to_pylist() for name in _LINEAGE)
+        for file, first_id, version in zip(described, ids, versions, strict=True):
+            if first_id is None or version is None:
+                raise log.damaged(self.store, f"it tracks rows, but {file.location} has no row ids")
+            file.inherited = {
+                self.lineage[0].name: (first_id, 1),
+                self.lineage[1].name: (version, 0),
+            }
 
     @cached_property
     def _parsed_partitions(self) -> pa.RecordBatch:
@@ -176,7 +218,7 @@ class DeltaSnapshot(Snapshot):
 
     def bounds(self, files: Positions, columns: Sequence[Leaf]) -> list[tuple[pa.Array, pa.Array]]:
         members = [
-            ((part, *self._logged_path(leaf.path)), leaf.field.type)
+            ((part, *self.logged_path(leaf.path)), leaf.field.type)
             for leaf in columns
             for part in ("minValues", "maxValues")
         ]
@@ -184,7 +226,7 @@ class DeltaSnapshot(Snapshot):
         return list(zip(found[::2], found[1::2], strict=True))
 
     def statistics(self, leaf: Leaf) -> ColumnStatistics:
-        path, kind = self._logged_path(leaf.path), leaf.field.type
+        path, kind = self.logged_path(leaf.path), leaf.field.type
         parts = {"minValues": kind, "maxValues": kind, "nullCount": pa.int64()}
         members = [((part, *path), each) for part, each in parts.items()]
         mins, maxes, null_counts = self._read_statistics(None, members)
@@ -197,8 +239,8 @@ class DeltaSnapshot(Snapshot):
         return ColumnStatistics(mins, maxes, null_counts, pa.nulls(len(mins), pa.int64()))
 
     def bounds_rule(self, leaf: Leaf) -> BoundsRule:
-        if pa.types.is_binary(leaf.field.type):
-            return BoundsRule(False, None, "Delta keeps no bounds of binary columns")
+        if pa.types.is_binary(leaf.field.type) or pa.types.is_nested(leaf.field.type):
+            return BoundsRule(False, None, "Delta keeps no bounds of binary or nested columns")
         if leaf.path not in self.indexed_paths:
             remedy = f"list it in the table property {_STATISTICS_COLUMNS}"
             if _STATISTICS_COLUMNS not in self.properties:
@@ -209,6 +251,11 @@ class DeltaSnapshot(Snapshot):
 
     @cached_property
     def indexed_paths(self) -> set[tuple[str, ...]]:
+        """The columns that get statistics, which the table's own keys always do."""
+        own = (leaf.path for name, leaf in self.leaves.items() if name in self.own_keys)
+        return self._configured_paths().union(own)
+
+    def _configured_paths(self) -> set[tuple[str, ...]]:
         paths = [leaf.path for leaf in self.leaves.values()]
         if (listed := self.properties.get(_STATISTICS_COLUMNS)) is None:
             count = self.integer_property(_INDEXED_COLUMN_COUNT)

@@ -44,10 +44,7 @@ class DeltaStore(Store):
 
     @abstractmethod
     def walk(self) -> Iterator[tuple[str, int | None]]:
-        """Every location below the root, with when it was last written, in milliseconds.
-
-        That is None for all but plain files. Links are not followed.
-        """
+        """Every location below the root, as `walk_disk` gives it."""
 
     @abstractmethod
     def write(self, location: str, data: bytes) -> None:

@@ -12,19 +12,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from lakecurve._tables.delta import log, protocol
+from lakecurve._tables.delta import log, protocol, schemas
 from lakecurve._tables.delta.actions import Json
 from lakecurve._tables.delta.storage import DeltaStore
 from lakecurve._tables.delta.vectors import vector_location
+from lakecurve._tables.model.neighbours import Neighbours
 from lakecurve._warnings import warn
 
 _CHANGES = "_change_data"
 _VECTOR = re.compile(r"deletion_vector_[0-9a-f-]{36}\.bin")
-# What makes a directory some other table, by what lies in it.
-_TABLE_MARK = re.compile(
-    r"(.+)/(?:_delta_log|\.hoodie|_spark_metadata|metadata/[^/]*\.metadata\.json[^/]*)(?:/.*)?",
-    re.DOTALL,
-)
 
 
 @dataclass
@@ -45,7 +41,7 @@ def vacuum(store: DeltaStore, retention_hours: int, *, is_usual: bool, dry_run: 
     state = log.read_state(store)
     protocol.check_writable(state)
     proof = _prove(store, state, listing, cutoff)
-    layout = _Layout(listing, state.metadata.get("partitionColumns") or [], state.properties)
+    layout = _Layout(listing, state)
     unneeded = {
         location: written
         for location, written in listing.items()
@@ -141,35 +137,22 @@ def _locations(store: DeltaStore, file: Json) -> Iterator[str]:
 class _Layout:
     """Where below the root the table's writers put files."""
 
-    def __init__(
-        self, listing: Mapping[str, object], columns: list[str], properties: Mapping[str, str]
-    ) -> None:
-        self._others = {
-            match[1] for location in listing if (match := _TABLE_MARK.fullmatch(location))
-        }
+    def __init__(self, listing: Mapping[str, object], state: log.State) -> None:
+        self._neighbours = Neighbours(listing)
         # These put their files just where Delta does.
-        self._shares_root = any(
-            each.partition("/")[0] in (".hoodie", "_spark_metadata") for each in listing
-        )
+        self._shares_root = bool(self._neighbours.at_root & {"hudi", "stream"})
         # Iceberg can be told to, but names none of its files as Spark and deltalake do.
-        has_iceberg = any(re.match(r"metadata/[^/]*\.metadata\.json", each) for each in listing)
-        self._name_prefix = ("part-", "cdc-") if has_iceberg else ""
-        self._columns = {name.lower() for name in columns}
-        has_prefixes = protocol.is_set(properties, "delta.randomizeFilePrefixes")
+        self._name_prefix = ("part-", "cdc-") if "iceberg" in self._neighbours.at_root else ""
+        self._columns = {name.lower() for name in schemas.partition_keys(state.metadata)}
+        properties = state.properties
+        is_mapped = schemas.mapping_mode(state.metadata) != "none"
+        has_prefixes = is_mapped or protocol.is_set(properties, "delta.randomizeFilePrefixes")
         self._prefix_length = (
             properties.get("delta.randomPrefixLength", "2") if has_prefixes else None
         )
 
     def may_be_ours(self, location: str) -> bool:
-        """False for a hidden name at any depth, and for anything inside another table."""
-        *directories, name = location.removeprefix(f"{_CHANGES}/").split("/")
-        names = [name, *(each for each in directories if "=" not in each)]
-        if any(each.startswith(("_", ".")) for each in names):
-            return False
-        while location := posixpath.dirname(location):
-            if location in self._others:
-                return False
-        return True
+        return not self._neighbours.is_foreign(location.removeprefix(f"{_CHANGES}/"))
 
     def is_named_as_ours(self, location: str) -> bool:
         *directories, name = location.removeprefix(f"{_CHANGES}/").split("/")

@@ -4,14 +4,14 @@ import contextlib
 import datetime
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
 
 from lakecurve._tables.delta.actions import Json
-from lakecurve._tables.model.columns import Leaf, is_text
+from lakecurve._tables.model.columns import VARIANT, Leaf, is_text
 from lakecurve._tables.model.files import ColumnFacts, NewFile
 from lakecurve._tables.model.snapshot import BoundsRule
 
@@ -91,7 +91,7 @@ def statistics_struct(adds: Sequence[Json], schema: pa.Schema) -> pa.Array:
 
 
 def _counts_type(kind: pa.DataType) -> pa.DataType:
-    if not pa.types.is_struct(kind):
+    if not pa.types.is_struct(kind) or kind == VARIANT:
         return pa.int64()
     return pa.struct({member.name: _counts_type(member.type) for member in kind})
 
@@ -101,7 +101,7 @@ def _parse_struct(trees: Sequence[object], fields: Iterable[pa.Field]) -> pa.Arr
     members = {}
     for field in fields:
         found = [look_up(tree, [field.name]) for tree in trees]
-        if any(each is not None for each in found):
+        if any(each is not None for each in found) and not pa.types.is_null(field.type):
             is_struct = pa.types.is_struct(field.type)
             array = (
                 _parse_struct(found, field.type) if is_struct else parse_values(found, field.type)
@@ -118,21 +118,20 @@ def look_up(tree: Any, path: Sequence[str]) -> Any:
 
 
 def format_statistics(
-    file: NewFile, leaves: Mapping[str, Leaf], rule_for: Callable[[Leaf], BoundsRule | None]
+    file: NewFile, columns: Iterable[tuple[Leaf, Sequence[str], BoundsRule]]
 ) -> str:
-    """`rule_for` gives None for a column that is to have no statistics at all."""
+    """`columns` are those that get statistics, each with its names in the log."""
     tree: Json = {"numRecords": file.row_count, "minValues": {}, "maxValues": {}, "nullCount": {}}
-    for name, facts in file.columns.items():
-        leaf = leaves[name]
-        if (rule := rule_for(leaf)) is None:
+    for leaf, path, rule in columns:
+        if (facts := file.facts(leaf)) is None:
             continue
         low, high = _bounds(facts, rule.length) if rule.kept else (None, None)
         for part, value in ("minValues", low), ("maxValues", high), ("nullCount", facts.null_count):
             if value is not None:
                 branch = tree[part]
-                for parent in leaf.path[:-1]:
+                for parent in path[:-1]:
                     branch = branch.setdefault(parent, {})
-                branch[leaf.path[-1]] = value
+                branch[path[-1]] = value
     return _to_json(tree)
 
 

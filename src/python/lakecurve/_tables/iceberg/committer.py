@@ -2,14 +2,15 @@
 
 import posixpath
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 import pyarrow as pa
-import pyiceberg.table
 from pyiceberg.exceptions import NoSuchTableError
 
-from lakecurve._tables.iceberg import commits, expiry, partitions, schemas
-from lakecurve._tables.iceberg.manifests import Contents
+from lakecurve._tables.iceberg import commits, expiry, partitions, schemas, sorting
+from lakecurve._tables.iceberg.children import ChildWriter, MergePolicy
+from lakecurve._tables.iceberg.manifests import Contents, Key
+from lakecurve._tables.iceberg.orphans import find_orphans
 from lakecurve._tables.iceberg.snapshot import IcebergSnapshot, make_partition
 from lakecurve._tables.model.columns import field_id
 from lakecurve._tables.model.committer import Change, Committer, short_directory
@@ -20,16 +21,23 @@ from lakecurve._tables.model.files import Partition
 class IcebergCommitter(Committer):
     snapshot: IcebergSnapshot
 
-    def __init__(self, table: pyiceberg.table.Table) -> None:
-        self._table = table
-        self.snapshot = IcebergSnapshot(table)
-        self._metadata = self.snapshot.metadata
-        if self._metadata.format_version > 2:
-            raise UnsupportedTableError(
-                f"Iceberg v{self._metadata.format_version} is not supported for writing: the "
-                "table's format-version must be 1 or 2"
-            )
-        self.version = self.snapshot.version
+    def __init__(self, snapshot: IcebergSnapshot) -> None:
+        self.snapshot = snapshot
+        self.version = snapshot.version
+        self._table = snapshot.table
+        self._metadata = snapshot.metadata
+        current = snapshot.metadata.current_snapshot()
+        # Rewritten rows are as old as the snapshot that they were read from. So the equality
+        # deletes in that one no longer apply to them, and all later ones do.
+        self._age = (current and current.sequence_number) or 0
+
+    def write_defaults(self) -> Mapping[int, pa.Array]:
+        return schemas.defaults(self.snapshot.history[self._metadata.current_schema_id], "write")
+
+    def needs_tidying(self, *, purge: bool) -> bool:
+        contents = self.snapshot.contents
+        has_litter = purge and bool(contents.spent_deletes((), self._age))
+        return has_litter or MergePolicy(self.snapshot).is_crowded(contents)
 
     def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
         paths = {field_id(leaf.field): leaf.path for leaf in self.snapshot.leaves.values()}
@@ -42,44 +50,56 @@ class IcebergCommitter(Committer):
         path = spec.partition_to_path(values, schemas.schema_for(self._metadata, spec))
         # The provider places files, not directories. Some spread them by a hash of the name.
         name = posixpath.join(short_directory(path), str(uuid.uuid4()))
-        return posixpath.dirname(self._table.location_provider().new_data_location(name))
-
-    def _check_has_catalog(self) -> None:
-        if isinstance(self._table, pyiceberg.table.StaticTable):
-            raise UnsupportedTableError("a StaticTable is read-only: load the table from a catalog")
+        return posixpath.dirname(self._table.locations.new_data_location(name))
 
     def check_files(self) -> None:
         self.snapshot.contents.check_applied()
 
     def check_writable(self, change: Change) -> None:
-        self._check_has_catalog()
-        spec_ids = {self.snapshot.data_files[i].spec_id for i in change.removed}
+        self._table.check_writable()
+        spec_ids = {self.snapshot.entries[i].file.spec_id for i in change.removed}
         for spec_id in spec_ids or {self._metadata.default_spec_id}:
             partitions.check_transforms(self.snapshot.specs[spec_id])
+        self.snapshot.equality_delete_count(change.removed)  # Which checks their columns.
 
-    def _try_commit(self, change: Change) -> bool:
-        removed = {self.snapshot.data_files[i].file_path for i in change.removed}
-        parent = self._check_conflicts(removed)
-        writer = commits.SnapshotWriter(self._table)
+    def commit(self, change: Change) -> None:
+        table = self.snapshot
+        added = [
+            table.metrics.describe(
+                file,
+                part.native[0],
+                part.native[1],
+                sorting.sort_order_id(self._metadata, table.leaves, change.spec, file),
+            )
+            for part, file in change.added
+        ]
+        facts = change.settings() | change.figures(table.listing)
+        self._child = ChildWriter(table, added, None if change.adds_rows else self._age, facts)
         try:
-            child = None
-            if removed or change.added:
-                describe = self.snapshot.metrics.describe
-                added = [describe(file, *part.native) for part, file in change.added]
-                child = writer.write(parent, removed, added)
-            change.may_be_live = True
-            change.may_be_live = commits.publish(self._table, child, change.properties)
+            super().commit(change)
         finally:
             if not change.may_be_live:
-                self.snapshot.store.discard(writer.locations)
-        if change.may_be_live and child:
-            self.version = child.snapshot_id
-        return change.may_be_live
+                self._child.discard()
 
-    def _check_conflicts(self, removed: set[str]) -> Contents:
+    def _try_commit(self, change: Change) -> bool:
+        removed = {self.snapshot.entries[i].file.file_path for i in change.removed}
+        parent = self._check_conflicts(removed)
+        gone: set[Key] = {(location, None) for location in removed}
+        if not change.adds_rows:
+            gone |= parent.spent_deletes(removed, self._age)
+        is_empty = not (gone or change.added or MergePolicy(self.snapshot).is_crowded(parent))
+        child = None if is_empty else self._child.write(parent, gone)
+        change.may_be_live = True
+        if not commits.publish(self._table, child, change.properties):
+            return False
+        if child:
+            self.version = child.snapshot_id
+        return True
+
+    def _check_conflicts(self, removed: Collection[str]) -> Contents:
         """Gives the table's latest contents, if those files can still be replaced in them."""
         try:
-            latest = self._table.refresh().metadata
+            latest = self._table.refresh()
         except (NoSuchTableError, ValueError) as error:  # The second is for another table's UUID.
             raise ConflictError(f"the table was dropped or replaced meanwhile: {error}") from None
         if latest.format_version != self._metadata.format_version:
@@ -87,25 +107,62 @@ class IcebergCommitter(Committer):
         if latest.current_schema_id != self._metadata.current_schema_id:
             raise ConflictError("another writer changed the table's schema")
         try:
-            contents = self.snapshot.reader.read(latest.current_snapshot())
-            contents.check_applied()
+            now = self.snapshot.reader.read(latest)
+            now.check_applied()
         except UnsupportedTableError as error:
             raise ConflictError(f"another writer changed the table: {error}") from None
+        then = self.snapshot.contents
         for location in removed:
-            if location not in contents.data:
+            if location not in now.data:
                 raise ConflictError(f"another writer removed {location}, which was being rewritten")
-            if contents.deletes.get(location) != self.snapshot.contents.deletes.get(location):
+            old, new = then.data[location], now.data[location]
+            if (old.age, old.file.first_row_id) != (new.age, new.file.first_row_id):
+                raise ConflictError(
+                    f"another writer renumbered {location}, which was being rewritten"
+                )
+            if now.deletes.get(location) != then.deletes.get(location):
                 raise ConflictError(
                     f"another writer changed the deletes of {location}, which was being rewritten"
                 )
-        return contents
+        inputs = [then.data[location] for location in removed]
+        applied, due = (
+            {entry.file.key for entry in each.equality_deletes_of(inputs) if entry.age <= self._age}
+            for each in (then, now)
+        )
+        if applied != due:
+            raise ConflictError(
+                "another writer rolled back equality deletes that were being applied"
+            )
+        return now
+
+    def prepare_next(self) -> None:
+        """The first commit after an upgrade to version 3 gives ids to all rows."""
+        planned = self.snapshot.contents.data
+        unnumbered = [entry.file for entry in planned.values() if entry.file.first_row_id is None]
+        if self.snapshot.lineage and unnumbered:
+            now = self.snapshot.reader.read(self._table.metadata).data
+            for file in unnumbered:
+                file.first_row_id = now.get(
+                    file.file_path, planned[file.file_path]
+                ).file.first_row_id
 
     def retention_hours(self) -> float:
         milliseconds = self.snapshot.integer_property("history.expire.max-snapshot-age-ms")
         return (milliseconds or 0) / 3_600_000
 
-    def vacuum(self, retention_hours: int, *, dry_run: bool) -> tuple[list[str], int]:
-        self._check_has_catalog()
+    def vacuum(
+        self, retention_hours: int, *, orphans: bool, dry_run: bool
+    ) -> tuple[list[str], int]:
+        table, store = self._table, self.snapshot.store
+        table.check_writable()
+        if self._metadata.properties.get("gc.enabled", "true").lower() != "true":
+            raise UnsupportedTableError(
+                "gc.enabled is off, so other tables may share this one's files"
+            )
+        # First, since it may refuse.
+        strays = find_orphans(table, store, retention_hours) if orphans else []
         least = self.snapshot.integer_property("history.expire.min-snapshots-to-keep") or 1
-        store = self.snapshot.store
-        return expiry.expire(self._table, store, retention_hours, least, dry_run=dry_run)
+        paths, count = expiry.expire(table, store, retention_hours, least, dry_run=dry_run)
+        if not dry_run:
+            store.delete_all(strays)
+        return paths + strays, count

@@ -1,4 +1,4 @@
-"""Position delete files. One may name rows of thousands of data files, and is read once for all."""
+"""Deletes by position: delete files, and deletion vectors."""
 
 import threading
 from dataclasses import dataclass
@@ -7,12 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lakecurve._tables.model import bitmaps
 from lakecurve._tables.model.files import Positions
 from lakecurve._tables.model.store import Store
 
 
 class DeleteFile:
-    """Picklable, without what it has read. Threads may share one."""
+    """One may name rows of thousands of data files, and is read once for all.
+
+    Picklable, without what it has read. Threads may share one.
+    """
 
     def __init__(self, location: str) -> None:
         self.location = location
@@ -62,6 +66,10 @@ class PositionDeletes:
     data_location: str
     count: int
 
+    @property
+    def key(self) -> tuple[str, None]:
+        return self.file.location, None
+
     def positions(self, store: Store) -> Positions:
         found = self.file.claim(store, self.data_location)
         if len(found) != self.count:
@@ -70,3 +78,27 @@ class PositionDeletes:
                 f"{self.count} positions in {self.data_location} that the table says"
             )
         return found
+
+
+@dataclass(frozen=True)
+class DeletionVector:
+    """The deleted rows of one data file, as a blob in a Puffin file that others may share."""
+
+    location: str
+    offset: int
+    size: int
+    data_location: str
+    count: int
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.location, self.offset
+
+    def positions(self, store: Store) -> Positions:
+        try:
+            data = bitmaps.read_frame(
+                store, self.location, self.offset, self.size - bitmaps.FRAME_BYTES
+            )
+            return bitmaps.parse_bitmap(data, self.count)
+        except ValueError as error:
+            raise ValueError(f"a deletion vector in {self.location} is damaged: {error}") from None

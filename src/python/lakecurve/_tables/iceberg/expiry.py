@@ -2,43 +2,44 @@
 
 import itertools
 import time
-from collections.abc import Iterable
 
 from pyiceberg.exceptions import CommitFailedException
-from pyiceberg.manifest import ManifestFile
-from pyiceberg.table import Table
 from pyiceberg.table.metadata import TableMetadata
 from pyiceberg.table.refs import SnapshotRefType
-from pyiceberg.table.snapshots import Snapshot, ancestors_of
-from pyiceberg.table.statistics import PartitionStatisticsFile, StatisticsFile
+from pyiceberg.table.snapshots import ancestors_of
 
 from lakecurve._tables.iceberg import commits
+from lakecurve._tables.iceberg.catalogs import CatalogTable
+from lakecurve._tables.iceberg.references import references, statistics_files
 from lakecurve._tables.iceberg.removal import RemoveSnapshots
 from lakecurve._tables.iceberg.storage import IcebergStore
-from lakecurve._tables.model.errors import ConflictError, UnsupportedTableError
+from lakecurve._tables.model.errors import ConflictError
 
 
 def expire(
-    table: Table, store: IcebergStore, retention_hours: int, min_snapshots: int, *, dry_run: bool
+    table: CatalogTable,
+    store: IcebergStore,
+    retention_hours: int,
+    min_snapshots: int,
+    *,
+    dry_run: bool,
 ) -> tuple[list[str], int]:
     """Gives the files deleted and the number of snapshots expired."""
     before = table.metadata
-    if before.properties.get("gc.enabled", "true").lower() != "true":
-        raise UnsupportedTableError("gc.enabled is off, so other tables may share this one's files")
     now = time.time_ns() // 1_000_000
     ids = _expired_ids(before, now, now - retention_hours * 3_600_000, min_snapshots)
     if not ids:
         return [], 0
     expired = [snapshot for snapshot in before.snapshots if snapshot.snapshot_id in ids]
-    candidates = _references(store, before, expired, live_only=False)
+    candidates = references(store, before, expired, live_only=False)
     if not dry_run:
         _remove_snapshots(table, ids)
     # From the metadata as committed, which has whatever others have added or the catalog has kept.
     after = table.metadata
     retained = [s for s in after.snapshots if not (dry_run and s.snapshot_id in ids)]
-    needed = set(_references(store, after, retained, live_only=True))
+    needed = set(references(store, after, retained, live_only=True))
     if not dry_run:
-        needed.update(store.identity(file.statistics_path) for file in _statistics(after))
+        needed.update(store.identity(file.statistics_path) for file in statistics_files(after))
     doomed = [location for file, location in candidates.items() if file not in needed]
     # A deleted entry may name a file that an earlier vacuum has taken.
     gone = store.missing(doomed)
@@ -72,41 +73,15 @@ def _expired_ids(metadata: TableMetadata, now: int, cutoff: int, min_snapshots: 
     return {each for each, timestamp in last_used.items() if timestamp <= cutoff} - kept
 
 
-def _remove_snapshots(table: Table, ids: set[int]) -> None:
+def _remove_snapshots(table: CatalogTable, ids: set[int]) -> None:
     refs = table.metadata.refs
     # A commit can require that known tags have not moved, but not that there are no new ones.
-    if table.refresh().metadata.refs != refs:
+    if table.refresh().refs != refs:
         raise ConflictError("the table changed during vacuum")
     try:
-        commits.send(
-            table,
+        table.send(
             [RemoveSnapshots.model_validate({"snapshot-ids": sorted(ids)})],
             [commits.unmoved(name, ref.snapshot_id) for name, ref in refs.items()],
         )
     except CommitFailedException as error:
         raise ConflictError(f"the table changed during vacuum: {error}") from None
-
-
-def _statistics(metadata: TableMetadata) -> list[StatisticsFile | PartitionStatisticsFile]:
-    return [*metadata.statistics, *metadata.partition_statistics]
-
-
-def _references(
-    store: IcebergStore, metadata: TableMetadata, snapshots: list[Snapshot], *, live_only: bool
-) -> dict[str, str]:
-    """Locations, under keys that are equal for the different spellings of one file."""
-    ids = {snapshot.snapshot_id for snapshot in snapshots}
-    lists = store.overlap(lambda snapshot: snapshot.manifests(store.io), snapshots)
-    manifests = list(set(itertools.chain(*lists)))
-
-    def files(manifest: ManifestFile) -> list[str]:
-        entries = manifest.fetch_manifest_entry(store.io, discard_deleted=live_only)
-        return [entry.data_file.file_path for entry in entries]
-
-    locations: Iterable[str] = itertools.chain(
-        (snapshot.manifest_list for snapshot in snapshots),
-        (manifest.manifest_path for manifest in manifests),
-        (file.statistics_path for file in _statistics(metadata) if file.snapshot_id in ids),
-        *store.overlap(files, manifests),
-    )
-    return {store.identity(location): location for location in locations}

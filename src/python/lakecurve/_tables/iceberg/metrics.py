@@ -8,13 +8,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyiceberg import conversions
 from pyiceberg.io.pyarrow import MetricModeTypes, MetricsMode, match_metrics_mode
-from pyiceberg.manifest import DataFile, DataFileContent, FileFormat
+from pyiceberg.manifest import DataFileContent, FileFormat
 from pyiceberg.schema import Schema
 from pyiceberg.typedef import Record
-from pyiceberg.types import BinaryType, FixedType, PrimitiveType, StringType, UUIDType
+from pyiceberg.types import (
+    BinaryType,
+    FixedType,
+    PrimitiveType,
+    StringType,
+    TimestampNanoType,
+    TimestampType,
+    UUIDType,
+)
 
+from lakecurve._tables.iceberg.avro import File
 from lakecurve._tables.iceberg.schemas import arrow_type, plain, stored_values
-from lakecurve._tables.model.columns import Leaf, field_id
+from lakecurve._tables.model.columns import Leaf, field_id, special_type
 from lakecurve._tables.model.files import ColumnFacts, ColumnStatistics, NewFile
 from lakecurve._tables.model.snapshot import BoundsRule
 
@@ -45,18 +54,23 @@ class Metrics:
     def rule(self, leaf: Leaf) -> BoundsRule:
         mode = self._modes[leaf.path]
         return BoundsRule(
-            kept=mode.type in (MetricModeTypes.TRUNCATE, MetricModeTypes.FULL),
+            kept=mode.type in (MetricModeTypes.TRUNCATE, MetricModeTypes.FULL)
+            and not special_type(leaf.field),
             length=mode.length,
             remedy=f"set the table property {_COLUMN_MODE}{'.'.join(leaf.path)} to full",
         )
 
-    def describe(self, file: NewFile, spec_id: int, partition: Record) -> DataFile:
+    def describe(
+        self, file: NewFile, spec_id: int, partition: Record, sort_order_id: int | None
+    ) -> File:
         sizes, counts, nulls, nans, lows, highs = {}, {}, {}, {}, {}, {}
-        for name, facts in file.columns.items():
-            leaf = self._leaves[name]
-            column_id, kind = self._find(leaf)
-            if self._modes[leaf.path].type == MetricModeTypes.NONE:
+        for leaf in self._leaves.values():
+            if (
+                not (facts := file.facts(leaf))
+                or self._modes[leaf.path].type == MetricModeTypes.NONE
+            ):
                 continue
+            column_id, kind = self._find(leaf)
             sizes[column_id] = facts.compressed_bytes
             counts[column_id] = file.row_count
             nulls[column_id] = facts.null_count
@@ -66,7 +80,8 @@ class Metrics:
                 lows[column_id], high = _encode(facts, kind, rule.length)
                 if high is not None:
                     highs[column_id] = high
-        described = DataFile.from_args(
+        described = File.from_args(
+            3,
             content=DataFileContent.DATA,
             file_path=file.location,
             file_format=FileFormat.PARQUET,
@@ -80,23 +95,26 @@ class Metrics:
             lower_bounds=lows,
             upper_bounds=highs,
             split_offsets=list(file.row_group_offsets),
+            sort_order_id=sort_order_id,
         )
+        assert isinstance(described, File)
         described.spec_id = spec_id
         return described
 
-    def bounds(self, files: Sequence[DataFile], leaf: Leaf) -> tuple[pa.Array, pa.Array]:
+    def bounds(self, files: Sequence[File], leaf: Leaf) -> tuple[pa.Array, pa.Array]:
         column_id, kind = self._find(leaf)
         lows = [_decode((file.lower_bounds or {}).get(column_id), kind) for file in files]
         highs = [_decode((file.upper_bounds or {}).get(column_id), kind) for file in files]
         return pa.array(lows, arrow_type(kind)), pa.array(highs, arrow_type(kind))
 
-    def statistics(self, files: Sequence[DataFile], leaf: Leaf) -> ColumnStatistics:
+    def statistics(self, files: Sequence[File], leaf: Leaf) -> ColumnStatistics:
         """The format demands true bounds. This leaves out what its Java library has got wrong."""
         column_id, kind = self._find(leaf)
         lows, highs = self.bounds(files, leaf)
         nulls = [(file.null_value_counts or {}).get(column_id) for file in files]
         nans = [(file.nan_value_counts or {}).get(column_id) for file in files]
-        if isinstance(kind, UUIDType):  # It compares their halves as signed.
+        # It compares the halves of a UUID as signed, and a geometry's bounds are a box.
+        if isinstance(kind, UUIDType) or special_type(leaf.field):
             lows = highs = pa.nulls(len(files), lows.type)
         if pa.types.is_floating(lows.type):
             # It once took bounds from Parquet's footers, where a NaN spoils both.
@@ -128,6 +146,10 @@ def _encode(
 def _decode(data: bytes | None, kind: PrimitiveType) -> object:
     if isinstance(kind, FixedType | UUIDType):
         return data if data and len(data) == arrow_type(kind).byte_width else None
+    if isinstance(kind, TimestampType | TimestampNanoType) and data and len(data) == 4:
+        days = pa.array([int.from_bytes(data, "little", signed=True)], pa.date32())  # Promoted.
+        with contextlib.suppress(ValueError):
+            return stored_values(days.cast(arrow_type(kind)))[0]
     with contextlib.suppress(ValueError, struct.error):
         return None if data is None else plain(conversions.from_bytes(kind, data))
     return None

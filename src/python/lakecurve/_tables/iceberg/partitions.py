@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyiceberg.partitioning import PartitionField, PartitionSpec
+from pyiceberg.schema import index_by_id
 from pyiceberg.table.metadata import TableMetadata
 from pyiceberg.transforms import (
     BucketTransform,
@@ -20,7 +21,7 @@ from pyiceberg.transforms import (
     VoidTransform,
 )
 from pyiceberg.typedef import Record
-from pyiceberg.types import IcebergType
+from pyiceberg.types import IcebergType, TimestampNanoType, TimestamptzNanoType
 
 from lakecurve import _native
 from lakecurve._tables.iceberg.schemas import arrow_type, plain, schema_for, stored_values
@@ -40,6 +41,19 @@ def check_transforms(spec: PartitionSpec) -> None:
     for field in spec.fields:
         if isinstance(field.transform, UnknownTransform):
             raise UnsupportedTableError(f"the partition transform {field.transform!r} is unknown")
+
+
+def check_readable(metadata: TableMetadata) -> None:
+    """pyiceberg cannot read a manifest whose partitions have nanoseconds."""
+    for field in (field for spec in metadata.partition_specs for field in spec.fields):
+        column = index_by_id(metadata.schema()).get(field.source_id)
+        has_nanos = column and isinstance(
+            column.field_type, TimestampNanoType | TimestamptzNanoType
+        )
+        if has_nanos and isinstance(field.transform, IdentityTransform | VoidTransform):
+            raise UnsupportedTableError(
+                f"partition field {field.name}, a time in nanoseconds, is not supported"
+            )
 
 
 def identity_columns(metadata: TableMetadata, specs: Iterable[PartitionSpec]) -> list[str]:

@@ -5,21 +5,27 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyiceberg.table
-from pyiceberg.manifest import DataFile
 from pyiceberg.schema import index_by_id
 from pyiceberg.typedef import Record
 from pyiceberg.types import NestedField
 
 from lakecurve import _native
-from lakecurve._tables.iceberg import partitions, schemas
-from lakecurve._tables.iceberg.deletes import PositionDeletes
+from lakecurve._tables.iceberg import equality, partitions, schemas
+from lakecurve._tables.iceberg.avro import Entry
+from lakecurve._tables.iceberg.catalogs import CatalogTable
 from lakecurve._tables.iceberg.manifests import Contents, ManifestReader, partition_id
 from lakecurve._tables.iceberg.metrics import Metrics
 from lakecurve._tables.iceberg.storage import IcebergStore, open_store
-from lakecurve._tables.model.columns import Leaf
+from lakecurve._tables.model.columns import Leaf, field_id, special_type
 from lakecurve._tables.model.errors import UnsupportedTableError
-from lakecurve._tables.model.files import ColumnStatistics, Listing, Partition, Positions
+from lakecurve._tables.model.files import (
+    ColumnStatistics,
+    DataFile,
+    EqualityDeletes,
+    Listing,
+    Partition,
+    Positions,
+)
 from lakecurve._tables.model.snapshot import BoundsRule, ParquetSettings, Snapshot
 
 
@@ -33,38 +39,46 @@ class IcebergSnapshot(Snapshot):
 
     store: IcebergStore
 
-    def __init__(self, table: pyiceberg.table.Table) -> None:
-        if not isinstance(table, pyiceberg.table.StaticTable):
-            table.refresh()
+    def __init__(self, table: CatalogTable) -> None:
+        #: It moves on with each refresh. The rest stays as it is here.
+        self.table = table
         self.metadata = table.metadata
+        self.history = table.schemas
         if "encryption.key-id" in self.metadata.properties:
             raise UnsupportedTableError("Iceberg table encryption is not supported")
-        self.name = ".".join(table.name())
+        self.name = table.name
         self.store = open_store(table.io)
         self.version = self.metadata.current_snapshot_id
         self.properties = self.metadata.properties
-        self.schema = self.row_schema = schemas.arrow_schema(self.metadata.schema())
+        self.row_schema = schemas.arrow_schema(self.history[self.metadata.current_schema_id])
+        self.lineage = schemas.LINEAGE if self.metadata.format_version > 2 else ()
         self.stored_names = schemas.mapped_names(self.metadata)
         self.partition_columns = partitions.identity_columns(self.metadata, [self.metadata.spec()])
         self.specs = self.metadata.specs()
         self.reader = ManifestReader(self.store)
+        partitions.check_readable(self.metadata)
+
+    def identity(self, leaf: Leaf) -> int:
+        return field_id(leaf.field) or 0
+
+    def may_hold_dropped_columns(self) -> bool:
+        return self.metadata.last_column_id != len(index_by_id(self.metadata.schema()))
 
     # Files and partitions.
 
     @cached_property
     def contents(self) -> Contents:
-        return self.reader.read(self.metadata.current_snapshot())
+        return self.reader.read(self.metadata)
 
     @cached_property
-    def data_files(self) -> list[DataFile]:
+    def entries(self) -> list[Entry]:
         """In the listing's order."""
         # Manifests are listed newest first, which is all there is to go by in format version 1.
-        entries = list(self.contents.data.values())[::-1]
-        entries.sort(key=lambda entry: entry.sequence_number or 0)
-        return [entry.data_file for entry in entries]
+        oldest_first = reversed(self.contents.data.values())
+        return sorted(oldest_first, key=lambda entry: entry.age)
 
     def _list_files(self) -> Listing:
-        files, deletes = self.data_files, self.contents.deletes
+        files, deletes = [entry.file for entry in self.entries], self.contents.deletes
         seen: dict[Partition, int] = {}
         numbers = [
             seen.setdefault(make_partition(f.spec_id, f.partition), len(seen)) for f in files
@@ -79,6 +93,8 @@ class IcebergSnapshot(Snapshot):
             np.minimum(np.array(deleted, np.int64), np.maximum(row_counts, 0)),
             np.array(numbers, np.int64),
             lambda: list(seen),
+            matched_row_counts=equality.estimate_matches(self.contents, self.entries),
+            providers=pa.nulls(len(files), pa.large_string()),
         )
 
     def caveats(self) -> list[str]:
@@ -87,28 +103,49 @@ class IcebergSnapshot(Snapshot):
             for kind, location in self.contents.unapplied.items()
         ]
 
-    def _deletes(self, files: Positions) -> list[list[PositionDeletes]]:
-        return [list(self.contents.deletes.get(self.data_files[i].file_path, ())) for i in files]
+    def _complete(
+        self, files: Positions, described: Sequence[DataFile], *, with_lineage: bool
+    ) -> None:
+        row_id, last_updated = (column.name for column in schemas.LINEAGE)
+        constants = {n: self._constants(n) for n in {file.partition_number for file in described}}
+        for position, file in zip(files, described, strict=True):
+            entry = self.entries[position]
+            file.deletes = list(self.contents.deletes.get(file.location, ()))
+            file.constants = constants[file.partition_number]
+            file.sequence_number = entry.age
+            if with_lineage:
+                first = entry.file.first_row_id  # Rows have none until a commit after an upgrade.
+                ids = {} if first is None else {row_id: (first, 1)}
+                file.inherited = {last_updated: (entry.age, 0), **ids}
 
-    def _constants(self, partition: Partition) -> dict[int, pa.Array]:
-        spec_id, values = partition.native
-        found = self._defaults | partitions.identity_values(self.specs[spec_id], values)
-        return {
+    def _equality_deletes(self, files: Positions) -> list[EqualityDeletes]:
+        return equality.describe(self.contents, [self.entries[i] for i in files], self.history)
+
+    def _constants(self, partition_number: int) -> dict[int, pa.Array]:
+        """By field id, the values of columns that a partition's files may lack."""
+        spec_id, values = self.listing.partitions[partition_number].native
+        return self._defaults | {
             number: pa.array([schemas.plain(value)], schemas.arrow_type(column.field_type))
-            for number, value in found.items()
-            if value is not None and (column := self._columns.get(number))
-            if column.field_type.is_primitive
+            for number, value in partitions.identity_values(self.specs[spec_id], values).items()
+            if (column := self._columns.get(number))
         }
 
     @cached_property
     def _columns(self) -> dict[int, NestedField]:
-        return index_by_id(self.metadata.schema())
+        """Dropped ones too, which equality deletes may still compare."""
+        by_age = sorted(self.metadata.schemas, key=lambda schema: schema.schema_id)
+        known = (index_by_id(schema) for schema in [*by_age, self.metadata.schema()])
+        return {number: column for each in known for number, column in each.items()}
 
     @cached_property
-    def _defaults(self) -> dict[int, object]:
+    def _defaults(self) -> dict[int, pa.Array]:
         """The values of columns in files older than they are."""
-        columns = self._columns.values()
-        return {c.field_id: c.initial_default for c in columns if c.initial_default is not None}
+        ids = sorted(self.history) if self.contents.equality_deletes else []
+        known = (
+            schemas.defaults(self.history[i], "initial")
+            for i in [*ids, self.metadata.current_schema_id]
+        )
+        return {number: value for each in known for number, value in each.items()}
 
     def partition_values(self) -> pa.RecordBatch | None:
         return partitions.constant_columns(self.metadata, self._partitions)
@@ -129,11 +166,11 @@ class IcebergSnapshot(Snapshot):
         return Metrics(self.metadata.schema(), self.leaves, self.properties, inferred)
 
     def bounds(self, files: Positions, columns: Sequence[Leaf]) -> list[tuple[pa.Array, pa.Array]]:
-        chosen = [self.data_files[i] for i in files]
+        chosen = [self.entries[i].file for i in files]
         return [self.metrics.bounds(chosen, leaf) for leaf in columns]
 
     def statistics(self, leaf: Leaf) -> ColumnStatistics:
-        return self.metrics.statistics(self.data_files, leaf)
+        return self.metrics.statistics([entry.file for entry in self.entries], leaf)
 
     def bounds_rule(self, leaf: Leaf) -> BoundsRule:
         return self.metrics.rule(leaf)
@@ -143,7 +180,7 @@ class IcebergSnapshot(Snapshot):
         bloom = {
             name: self.properties.get(prefix + ".".join(leaf.path), "").lower()
             for name, leaf in self.leaves.items()
-            if not pa.types.is_boolean(leaf.field.type)
+            if not pa.types.is_boolean(leaf.field.type) and not special_type(leaf.field)
         }
         return ParquetSettings(
             codec=self.properties.get("write.parquet.compression-codec"),

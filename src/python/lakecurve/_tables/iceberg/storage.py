@@ -11,7 +11,8 @@ import pyarrow.fs
 from pyiceberg.io import FileIO
 from pyiceberg.io.pyarrow import PyArrowFileIO
 
-from lakecurve._tables.model.store import Store
+from lakecurve._tables.model.errors import UnsupportedTableError
+from lakecurve._tables.model.store import Store, walk_disk
 
 _UPLOAD_CHUNK_BYTES = 8 << 20
 _OPEN_STREAMS = 4096
@@ -64,6 +65,15 @@ class IcebergStore(Store):
             return []
         return _list(pyarrow.fs.LocalFileSystem(), self.address(directory))
 
+    def walk(self, root: str) -> Iterable[tuple[str, int | None]]:
+        """As `walk_disk` does."""
+        if self.is_local(root):
+            return walk_disk(self.address(root))
+        raise UnsupportedTableError(
+            f"{type(self.io).__name__} cannot list files; set py-io-impl to "
+            "pyiceberg.io.pyarrow.PyArrowFileIO"
+        )
+
     def missing(self, locations: Iterable[str]) -> set[str]:
         wanted = list(locations)
         found = self.overlap(lambda location: self.io.new_input(location).exists(), wanted)
@@ -93,6 +103,17 @@ class ArrowStore(IcebergStore):
     def list_names(self, directory: str, start: str = "") -> Iterable[str]:
         scheme, netloc, path = self._parse(directory)
         return _list(self.io.fs_by_scheme(scheme, netloc), path)
+
+    def walk(self, root: str) -> Iterable[tuple[str, int | None]]:
+        if self.is_local(root):
+            return super().walk(root)
+        scheme, netloc, path = self._parse(root)
+        selector = pyarrow.fs.FileSelector(path, recursive=True)
+        return [
+            (info.path.removeprefix(f"{path}/"), info.mtime_ns and info.mtime_ns // 1_000_000)
+            for info in self.io.fs_by_scheme(scheme, netloc).get_file_info(selector)
+            if info.is_file
+        ]
 
     def missing(self, locations: Iterable[str]) -> set[str]:
         return Store.missing(self, locations)

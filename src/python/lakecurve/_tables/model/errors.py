@@ -1,8 +1,14 @@
 """What the table operations raise and warn of."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class ConflictError(RuntimeError):
-    """Another writer changed what this run depended on. Nothing was committed: run it again."""
+    """Another writer changed what this run depended on: run it again.
+
+    Nothing was committed, unless a note on it tells of a long run's earlier steps.
+    """
 
 
 class UnsupportedTableError(NotImplementedError):
@@ -11,3 +17,12 @@ class UnsupportedTableError(NotImplementedError):
 
 class StatisticsWarning(UserWarning):
     """Readers will not be able to skip files by a key column."""
+
+
+@contextlib.contextmanager
+def refusing() -> Iterator[None]:
+    """Around the engine's reading of a table's files."""
+    try:
+        yield
+    except NotImplementedError as error:
+        raise UnsupportedTableError(str(error)) from None

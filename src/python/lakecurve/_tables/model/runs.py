@@ -16,7 +16,7 @@ from lakecurve._tables.model.store import split_paths
 
 _NAME = (
     r"^lakecurve-(?P<clustering>[0-9a-f]{12})-(?P<settings>[0-9a-f]{6})-(?P<sequence>\d{1,18})-"
-    r"(?P<target>[1-9]\d{0,17})-(?P<id>[0-9a-f]{16}-[0-9a-f]{16})-\d+\.parquet$"
+    r"(?P<target>[1-9]\d{0,17})-(?P<id>[0-9a-f]{16}-[0-9a-f]{16})-(?P<number>\d{1,9})\.parquet$"
 )
 
 
@@ -29,6 +29,7 @@ class Runs:
     sequences: pa.Array  #: Higher than that of any run that was in the table when it was planned.
     target_file_bytes: pa.Array
     ids: pa.Array
+    numbers: pa.Array  #: Of the file in its run, from 0.
 
     @property
     def newest(self) -> int | None:
@@ -39,8 +40,9 @@ class Runs:
 
 def runs_of(locations: pa.Array) -> Runs:
     _, names = split_paths(locations)
-    clusterings, settings, sequences, targets, ids = pc.extract_regex(names, _NAME).flatten()
-    return Runs(clusterings, settings, sequences.cast(pa.int64()), targets.cast(pa.int64()), ids)
+    clusterings, settings, *rest, ids, numbers = pc.extract_regex(names, _NAME).flatten()
+    sequences, targets = (each.cast(pa.int64()) for each in rest)
+    return Runs(clusterings, settings, sequences, targets, ids, numbers.cast(pa.int64()))
 
 
 def job_prefix(clustering: str, settings: str, sequence: int, target_file_bytes: int) -> str:

@@ -1,7 +1,7 @@
 """What reading a table needs of its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -9,14 +9,14 @@ from typing import ClassVar
 import pyarrow as pa
 
 from lakecurve import _native
-from lakecurve._tables.model.columns import Leaf, leaves
+from lakecurve._tables.model.columns import Leaf, leaves, without_voids
+from lakecurve._tables.model.errors import UnsupportedTableError
 from lakecurve._tables.model.files import (
     ColumnStatistics,
     DataFile,
-    Deletes,
+    EqualityDeletes,
     FileSet,
     Listing,
-    Partition,
     Positions,
 )
 from lakecurve._tables.model.store import Store
@@ -43,6 +43,7 @@ class ParquetSettings:
     row_group_bytes: int | None = None
     bloom: Sequence[str] = ()
     no_bloom: Sequence[str] = ()
+    keeps_bloom: bool = True  #: Whether other columns keep the filters that they have.
 
     def codec_or(self, present: str) -> str:
         return self.codec or present or _DEFAULT_CODEC
@@ -50,7 +51,7 @@ class ParquetSettings:
     def facts(self) -> list[object]:
         """What run names hold a hash of. A setting joins the first four only where it is made."""
         first = [self.codec_or(""), self.codec_level, self.row_group_rows, self.bloom]
-        return [*first, *filter(None, [self.row_group_bytes])]
+        return [*first, *filter(None, [self.row_group_bytes, not self.keeps_bloom])]
 
 
 class Snapshot(ABC):
@@ -64,14 +65,42 @@ class Snapshot(ABC):
     #: A Delta version, or an Iceberg snapshot id (None before the first).
     version: int | None
     properties: Mapping[str, str]
-    #: Of the data files.
-    schema: pa.Schema
-    #: Of the rows that readers see. It may have partition columns that `schema` lacks.
+    #: Of the rows that readers see. It may have partition and void columns that `schema` lacks.
     row_schema: pa.Schema
     #: By field id, the names that a column may have in files written without ids.
     stored_names: Mapping[int, Sequence[str]]
+    #: Whether columns are found by those names whatever ids a file has.
+    ignores_stored_ids = False
+    #: The hidden columns that say which row a row is, and when it last changed.
+    lineage: Sequence[pa.Field] = ()
+    #: The key columns that the format itself records.
+    own_keys: Sequence[str] = ()
     #: The top-level columns that have one value in each new partition.
     partition_columns: Sequence[str]
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        """Of the data files, less `lineage`."""
+        return without_voids(self._stored_columns())[0]
+
+    def _stored_columns(self) -> Iterable[pa.Field]:
+        return list(self.row_schema)
+
+    def check_storable(self) -> None:
+        """Refuses a schema in which no file can be written."""
+        schema, hollow = without_voids(self._stored_columns())
+        if hollow or not len(schema):
+            raise UnsupportedTableError(
+                f"column {hollow[0] if hollow else self.row_schema.names[0]!r} cannot be written: "
+                "a void or unknown column must lie beside others, and in no list or map"
+            )
+
+    @abstractmethod
+    def identity(self, leaf: Leaf) -> int | str:
+        """What the column keeps when it is renamed: its field id, or its name in files."""
+
+    @abstractmethod
+    def may_hold_dropped_columns(self) -> bool: ...
 
     @cached_property
     def leaves(self) -> dict[str, Leaf]:
@@ -88,28 +117,42 @@ class Snapshot(ABC):
         """What a reader should be warned of."""
         return []
 
-    def file_set(self, files: Positions) -> FileSet:
+    def file_set(self, files: Positions, *, with_lineage: bool = False) -> FileSet:
         listing = self.listing
-        numbers = listing.partition_numbers[files].tolist()
-        constants = {each: self._constants(listing.partitions[each]) for each in set(numbers)}
-        described = map(
-            DataFile,
-            listing.locations.take(files).to_pylist(),
-            listing.size_bytes[files].tolist(),
-            listing.row_counts[files].tolist(),
-            numbers,
-            self._deletes(files),
-            (constants[number] for number in numbers),
+        described = list(
+            map(
+                DataFile,
+                listing.locations.take(files).to_pylist(),
+                listing.size_bytes[files].tolist(),
+                listing.row_counts[files].tolist(),
+                listing.partition_numbers[files].tolist(),
+            )
         )
-        return FileSet(self.name, self.store, self.schema, self.stored_names, list(described))
+        lineage = self.lineage if with_lineage else ()
+        self._complete(files, described, with_lineage=bool(lineage))
+        return FileSet(
+            self.name,
+            self.store,
+            pa.schema([*self.schema, *lineage]),
+            self.stored_names,
+            self.ignores_stored_ids,
+            described,
+            self._equality_deletes(files),
+        )
 
     @abstractmethod
-    def _deletes(self, files: Positions) -> Sequence[Sequence[Deletes]]:
-        """For each file, the records of its deleted rows."""
+    def _complete(
+        self, files: Positions, described: Sequence[DataFile], *, with_lineage: bool
+    ) -> None:
+        """Fills in what a listing does not say."""
 
-    def _constants(self, partition: Partition) -> Mapping[int, pa.Array]:
-        """By field id, the values of columns that a partition's files may lack."""
-        return {}
+    def _equality_deletes(self, files: Positions) -> Sequence[EqualityDeletes]:
+        return ()
+
+    def equality_delete_count(self, files: Positions) -> int:
+        """The rows of the delete files that apply to those."""
+        lists = (each.files for each in self._equality_deletes(files))
+        return sum({file.location: file.row_count for each in lists for file in each}.values())
 
     def input(self) -> _native.Input:
         """Every live file, with the partitions and statistics by which readers skip them."""

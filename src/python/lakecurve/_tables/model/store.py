@@ -5,8 +5,9 @@ import os
 import posixpath
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from stat import S_ISREG
 from typing import TypeVar
 
 import pyarrow as pa
@@ -26,6 +27,20 @@ def split_paths(paths: pa.Array) -> tuple[pa.Array, pa.Array]:
     halves = pc.split_pattern(rooted, "/", max_splits=1, reverse=True)
     directories = pc.binary_join_element_wise(pc.list_element(halves, 0), nothing, slash)
     return pc.utf8_slice_codeunits(directories, 1), pc.list_element(halves, 1)
+
+
+def walk_disk(root: str) -> Iterator[tuple[str, int | None]]:
+    """Every path below the root, with when it was last written, in milliseconds.
+
+    That is None for all but plain files. Links are not followed.
+    """
+    for directory, directories, files in os.walk(root):
+        for name in *directories, *files:
+            path = os.path.join(directory, name)
+            with contextlib.suppress(FileNotFoundError):
+                facts = os.lstat(path)
+                written = facts.st_mtime_ns // 1_000_000 if S_ISREG(facts.st_mode) else None
+                yield os.path.relpath(path, root), written
 
 
 class Store(ABC):

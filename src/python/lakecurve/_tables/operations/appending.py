@@ -10,16 +10,18 @@ import pyarrow as pa
 from lakecurve import _native
 from lakecurve._arguments import By, Size
 from lakecurve._data import ArrowStream, table_source, to_table
-from lakecurve._tables.model.committer import Change
+from lakecurve._tables.model.columns import without_voids
+from lakecurve._tables.model.committer import Change, Committer
 from lakecurve._tables.model.files import Partition, Positions
 from lakecurve._tables.model.snapshot import Snapshot
 from lakecurve._tables.opening import TableLike, open_committer
-from lakecurve._tables.operations import job, planning
+from lakecurve._tables.operations import planning, rewriting, settings
 from lakecurve._tables.operations.conforming import conform
+from lakecurve._tables.operations.job import Job
 from lakecurve._tables.operations.keys import choose_keys
-from lakecurve._tables.operations.optimizing import OptimizeResult, carry_out, run_here
+from lakecurve._tables.operations.rewriting import OptimizeResult
 from lakecurve._tables.operations.writing import Writer
-from lakecurve._warnings import warn
+from lakecurve._warnings import capped, warn
 
 _BATCH_ROWS = 1 << 16
 
@@ -35,6 +37,7 @@ class AppendResult:
     compaction: OptimizeResult | None  #: The commit that followed, if small files had piled up.
 
 
+@capped()
 def append(
     table: TableLike,
     data: ArrowStream,
@@ -51,8 +54,8 @@ def append(
     Args:
         table: As for `optimize`. It must exist.
         data: Any Arrow-compatible table; it is held in memory. Columns are matched by name and cast
-            to the table's types where no value changes. Those that are missing are null; any extra
-            one is an error. A pandas index that has a name is a column.
+            to the table's types where no value changes. Those that are missing take their default,
+            or null; any extra one is an error. A pandas index that has a name is a column.
         by: As for `optimize`, like `order`, `target_file_size`, `memory` and `threads`.
         compact_after: Once a partition that got rows has this many files under half the target
             size, those are compacted in a second commit. None never compacts. If compaction fails,
@@ -68,19 +71,23 @@ def append(
     committer.check_files()
     opened = committer.snapshot
     keys = choose_keys(opened, by, order)
-    target_bytes = job.target_file_bytes(opened, target_file_size)
-    writer = job.make_writer(opened, keys, target_bytes, memory, threads)
-    rows = _conform(to_table(data), opened.row_schema)
+    target_bytes = settings.target_file_bytes(opened, target_file_size)
+    job = Job(committer, settings.choose_layout(opened, keys, target_bytes), memory, threads)
+    opened.check_storable()
+    rows = _conform(to_table(data), committer)
 
-    change = Change(new_row_count=rows.num_rows, properties=keys.properties if keys else {})
+    change = job.new_change()
+    change.new_row_count = rows.num_rows
     if rows.num_rows or change.properties:
+        job.check(change)
         parts = committer.split(rows) if rows.num_rows else ()
-        present = _newest_settings(opened, writer)
-        with job.committing(committer, change, keys, writer, directories=()):
+        present = _newest_settings(opened, job.writer)
+        directories: set[str] = set()
+        with job.committing(change, directories):
             for partition, part in parts:
-                directory = committer.directory(partition)
+                directories.add(directory := committer.directory(partition))
                 source = table_source(part.replace_schema_metadata(committer.new_footer_keys))
-                written = writer.write(source, present, directory)
+                written = job.writer.write(source, present, directory)
                 change.added += [(partition, file) for file in written]
 
     compaction = None
@@ -101,17 +108,21 @@ def append(
 def _newest_settings(table: Snapshot, writer: Writer) -> _native.FileSettings | None:
     try:
         return writer.settings_of(table.file_set(table.listing.all[-1:]).open())
-    except (OSError, ValueError):  # New rows do not depend on old files.
+    except (OSError, ValueError, NotImplementedError):  # New rows do not depend on old files.
         return None
 
 
-def _conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
+def _conform(rows: pa.Table, committer: Committer) -> pa.Table:
+    """In the table's `row_schema`, less its void columns."""
     names = pa.schema(dict.fromkeys(rows.column_names, pa.bool_()), rows.schema.metadata)
     for name, start, step, size in _native.named_ranges(names):
         if size == rows.num_rows:
             rows = rows.append_column(name, [start + step * np.arange(size)])
-    batches = rows.to_batches(_BATCH_ROWS)
-    return pa.Table.from_batches((conform(b, schema) for b in batches), schema)
+    schema, defaults = committer.snapshot.row_schema, committer.write_defaults()
+    batches = (conform(batch, schema, defaults) for batch in rows.to_batches(_BATCH_ROWS))
+    whole = pa.Table.from_batches(batches, schema)
+    stored, _ = without_voids(schema)
+    return whole if stored == schema else whole.select(stored.names).cast(stored)
 
 
 def _small_files(
@@ -149,9 +160,8 @@ def _compact(
     small = _small_files(opened, partitions, target_bytes).values()
     if not (piled := [files for files in small if len(files) >= threshold]):
         return None
-    keys = choose_keys(opened, None, None)
-    plan = planning.plan(opened, np.sort(np.concatenate(piled)), keys, target_bytes=target_bytes)
+    layout = settings.choose_layout(opened, choose_keys(opened, None, None), target_bytes)
+    plan = planning.plan(opened, np.sort(np.concatenate(piled)), layout)
     if not plan.groups:
         return None
-    writer = job.make_writer(opened, keys, target_bytes, memory, threads)
-    return carry_out(committer, plan, keys, writer, run_here)
+    return rewriting.carry_out(Job(committer, layout, memory, threads), plan)

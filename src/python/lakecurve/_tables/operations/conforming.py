@@ -1,20 +1,26 @@
 """Lays new rows out in a table's schema."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lakecurve._tables.model.columns import field_id, storage_type
 from lakecurve._tables.operations.casting import cast_exactly, check_same_meaning, decode
+from lakecurve._tables.operations.encoded_values import check_encoding
+
+#: By field id, the one value of a column that new rows lack.
+Defaults: TypeAlias = Mapping[int, pa.Array]
 
 
-def conform(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+def conform(batch: pa.RecordBatch, schema: pa.Schema, defaults: Defaults) -> pa.RecordBatch:
     """The rows of `batch` in `schema`: matched by name, cast and filled, at every depth.
 
     Raises ValueError, naming the column, if it would be left behind, if a value would change, or if
     a required one is null.
     """
-    columns = _members(list(batch.schema), batch.columns, schema, batch.num_rows, None)
+    columns = _members(list(batch.schema), batch.columns, schema, batch.num_rows, None, defaults)
     return pa.RecordBatch.from_arrays(columns, schema=schema)
 
 
@@ -32,6 +38,7 @@ def _members(
     wanted: Iterable[pa.Field],
     row_count: int,
     parent_is_null: pa.Array | None,
+    defaults: Defaults,
 ) -> list[pa.Array]:
     found = [(column, _find(column, stored)) for column in wanted]
     # Iceberg allows both `a` and `A`, and a column fills only the one that it is spelt as.
@@ -43,15 +50,36 @@ def _members(
     for column, position in found:
         try:
             if position is None:
-                array = pa.nulls(row_count, column.type)
+                array = _absent(column, row_count, defaults)
             else:
-                array = _convert(arrays[position], column.type, parent_is_null)
+                array = _fit(arrays[position], stored[position], column, defaults, parent_is_null)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError) as error:
             raise ValueError(f"column {column.name!r} must be {column.type}: {error}") from None
         except ValueError as error:
             raise ValueError(f"in {column.name!r}, {error}") from None
         members.append(_check_required(array, column, parent_is_null))
     return members
+
+
+def _absent(column: pa.Field, row_count: int, defaults: Defaults) -> pa.Array:
+    number = field_id(column)
+    if number is None or number not in defaults:
+        return pa.nulls(row_count, column.type)
+    return pa.repeat(defaults[number][0], row_count).cast(column.type)
+
+
+def _fit(
+    array: pa.Array,
+    given: pa.Field,
+    wanted: pa.Field,
+    defaults: Defaults,
+    parent_is_null: pa.Array | None = None,
+) -> pa.Array:
+    if pa.types.is_nested(wanted.type) and storage_type(array.type) != array.type:
+        array = array.storage
+    array = _convert(array, wanted.type, defaults, parent_is_null)
+    check_encoding(array, given, wanted, parent_is_null)
+    return array
 
 
 def _check_required(array: pa.Array, column: pa.Field, parent_is_null: pa.Array | None) -> pa.Array:
@@ -70,7 +98,7 @@ def _check_required(array: pa.Array, column: pa.Field, parent_is_null: pa.Array 
 
 
 def _convert(
-    array: pa.Array, kind: pa.DataType, parent_is_null: pa.Array | None = None
+    array: pa.Array, kind: pa.DataType, defaults: Defaults, parent_is_null: pa.Array | None
 ) -> pa.Array:
     array = decode(array)
     if not pa.types.is_nested(kind) and array.type == kind:
@@ -91,18 +119,18 @@ def _convert(
         if parent_is_null is not None:
             hidden = pc.or_(array.is_null(), parent_is_null)
         arrays = [array.field(i) for i in range(array.type.num_fields)]
-        members = _members(list(array.type), arrays, kind, len(array), hidden)
+        members = _members(list(array.type), arrays, kind, len(array), hidden, defaults)
         return pa.StructArray.from_arrays(members, fields=list(kind), mask=is_null)
     if pa.types.is_map(kind) and pa.types.is_map(array.type):
-        keys = _convert(array.keys, kind.key_type)
-        items = _convert(array.items, kind.item_type)
+        keys = _fit(array.keys, array.type.key_field, kind.key_field, defaults)
+        items = _fit(array.items, array.type.item_field, kind.item_field, defaults)
         items = _check_required(items, kind.item_field, None)
         return pa.MapArray.from_arrays(array.offsets, keys, items, type=kind, mask=is_null)
     if pa.types.is_list(kind) and hasattr(array.type, "value_field"):
         # Not by a cast, which gives other values from a list view.
         ends = pc.cumulative_sum_checked(array.value_lengths().fill_null(0).cast(pa.int32()))
         offsets = pa.concat_arrays([pa.array([0], pa.int32()), ends])
-        values = _convert(array.flatten(), kind.value_type)
+        values = _fit(array.flatten(), array.type.value_field, kind.value_field, defaults)
         values = _check_required(values, kind.value_field, None)
         return pa.ListArray.from_arrays(offsets, values, type=kind, mask=is_null)
     raise pa.ArrowTypeError(f"found {array.type}")

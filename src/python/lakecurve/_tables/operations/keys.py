@@ -4,7 +4,6 @@ Only names, weights and the order are stored. Boundaries are users' values, and 
 for each run.
 """
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ import pyarrow as pa
 
 from lakecurve import _native
 from lakecurve._arguments import By, by_text
-from lakecurve._tables.model.columns import field_id, is_text
+from lakecurve._tables.model.columns import field_id, is_text, leaves, special_type
 from lakecurve._tables.model.errors import StatisticsWarning
 from lakecurve._tables.model.files import NewFile
 from lakecurve._tables.model.snapshot import Snapshot
@@ -23,6 +22,8 @@ _BY = "lakecurve.by"
 _ORDER = "lakecurve.order"
 # A JSON object from the names in _BY to field ids, by which keys follow renamed columns.
 _FIELD_IDS = "lakecurve.field-ids"
+# A JSON list of the table's own keys as they were when _BY was set. Newer ones override it.
+_OWN_KEYS = "lakecurve.clustering-columns"
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,38 @@ def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | Non
     fingerprint = _fingerprint(table, spec)
     if stored is not None and fingerprint == _fingerprint(table, stored):
         return Keys(spec, fingerprint, {})
+    return Keys(spec, fingerprint, _properties(table, spec))
+
+
+def _properties(table: Snapshot, spec: _native.KeySpec) -> dict[str, str]:
     properties = {_BY: spec.by, _ORDER: spec.order}
     ids = {name: field_id(table.leaves[name].field) for name in spec.columns}
     if None not in ids.values():
         properties[_FIELD_IDS] = json.dumps(ids)
-    return Keys(spec, fingerprint, properties)
+    elif _FIELD_IDS in table.properties:
+        properties[_FIELD_IDS] = "{}"
+    if table.own_keys:
+        properties[_OWN_KEYS] = _own_keys_text(table)
+        if set(spec.columns) != set(table.own_keys):
+            warn(
+                f"the table's own clustering columns stay {', '.join(table.own_keys)}, and other "
+                "engines go on clustering by those"
+            )
+    return properties
 
 
-def _resolve(table: Snapshot, spec: _native.KeySpec) -> _native.KeySpec:
+def _own_keys_text(table: Snapshot) -> str:
+    known = table.leaves
+    return json.dumps([table.identity(known[name]) for name in table.own_keys if name in known])
+
+
+def find_columns(table: Snapshot, spec: _native.KeySpec, use: str) -> _native.KeySpec:
+    """Under the table's spelling of their names. Each must be a plain column of its files."""
+    for name, leaf in leaves(table.row_schema).items():
+        kind = special_type(leaf.field) or ("void" if pa.types.is_null(leaf.field.type) else "")
+        starts = (f"{each}.".lower().startswith(f"{name}.".lower()) for each in spec.columns)
+        if kind and any(starts):
+            raise ValueError(f"{name} is a {kind} column, which cannot be {use}")
     spec = spec.resolve(table.row_schema)
     for name in spec.columns:
         if name not in table.leaves:
@@ -62,44 +87,50 @@ def _resolve(table: Snapshot, spec: _native.KeySpec) -> _native.KeySpec:
     return spec
 
 
+def _resolve(table: Snapshot, spec: _native.KeySpec) -> _native.KeySpec:
+    return find_columns(table, spec, "a key")
+
+
 def _fingerprint(table: Snapshot, spec: _native.KeySpec) -> str:
-    ids = [field_id(table.leaves[name].field) for name in spec.columns]
-    known = [each for each in ids if each is not None]
-    return _native.clustering_id(spec, known if known == ids else [])
-
-
-def settings_fingerprint(table: Snapshot, keys: Keys) -> str:
-    """Changes with the settings that it takes a rewrite to apply."""
-    rules = (table.bounds_rule(table.leaves[name]) for name in keys.spec.columns)
-    lengths = [(rule.kept, rule.length) for rule in rules]
-    facts = [lengths, table.parquet_settings().facts()]
-    # Iceberg's reader in Spark fails on the booleans of runs that lack this, so `full` mends those.
-    if table.format == "iceberg" and pa.bool_() in table.row_schema.types:
-        facts.append(["version 1 pages"])
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]
+    identities = [table.identity(table.leaves[name]) for name in spec.columns]
+    if ids := [each for each in identities if isinstance(each, int)]:
+        return _native.clustering_id(spec, ids)
+    weights = dict(zip(map(str, identities), spec.weights, strict=True))
+    return _native.clustering_id(_native.KeySpec(by_text(weights), order=spec.order), [])
 
 
 def _stored_spec(table: Snapshot, *, quiet: bool) -> _native.KeySpec | None:
-    """The stored keys under their columns' present names, less those that have been dropped."""
-    if not table.properties.get(_BY):
+    """The keys that were chosen last, with us or in the format's own way."""
+    is_own = table.own_keys and table.properties.get(_OWN_KEYS) != _own_keys_text(table)
+    by = by_text(table.own_keys) if is_own else table.properties.get(_BY)
+    if not by:
         return None
     try:
-        spec = _native.KeySpec(table.properties[_BY], order=table.properties.get(_ORDER, "hilbert"))
-        ids = dict(json.loads(table.properties.get(_FIELD_IDS, "{}")))
-        names = {field_id(leaf.field): name for name, leaf in table.leaves.items()}
-        weights = {}
-        for name, weight in zip(spec.columns, spec.weights, strict=True):
-            if present := names.get(ids[name]) if name in ids else name:
-                weights[present] = weight
-            elif not quiet:
-                warn(f"key column {name} has been dropped, and is ignored; give by to choose anew")
-        if not weights:
-            return None
-        return _resolve(table, _native.KeySpec(by_text(weights), order=spec.order))
+        spec = _native.KeySpec(by, order=table.properties.get(_ORDER, "hilbert"))
+        followed = spec if is_own else _follow_columns(table, spec, quiet=quiet)
+        return followed and _resolve(table, followed)
     except (TypeError, ValueError) as error:
         if quiet:
             return None
-        raise ValueError(f"the keys in table property {_BY} cannot be used: {error}") from None
+        source = "table's clustering columns" if is_own else f"keys in table property {_BY}"
+        raise ValueError(f"the {source} cannot be used: {error}") from None
+
+
+def _follow_columns(
+    table: Snapshot, spec: _native.KeySpec, *, quiet: bool
+) -> _native.KeySpec | None:
+    """Stored keys under their columns' present names, less those that have been dropped."""
+    by_id = {field_id(leaf.field): name for name, leaf in table.leaves.items()}
+    by_identity = {table.identity(leaf): name for name, leaf in table.leaves.items()}
+    ids = {} if None in by_id else dict(json.loads(table.properties.get(_FIELD_IDS, "{}")))
+    weights = {}
+    for name, weight in zip(spec.columns, spec.weights, strict=True):
+        # Keys from before a Delta table was mapped have no ids, and their names live on in files.
+        if present := by_id.get(ids[name]) if name in ids else by_identity.get(name, name):
+            weights[present] = weight
+        elif not quiet:
+            warn(f"key column {name} has been dropped, and is ignored; give by to choose anew")
+    return _native.KeySpec(by_text(weights), order=spec.order) if weights else None
 
 
 def warn_of_missing_statistics(table: Snapshot, keys: Keys) -> None:

@@ -1,7 +1,7 @@
 """Presents a table's metadata to the planner. Files are ascending positions in its listing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -9,12 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakecurve import _native
-from lakecurve._tables.model.files import Positions
+from lakecurve._tables.model.files import Listing, Positions
 from lakecurve._tables.model.snapshot import Snapshot
-from lakecurve._tables.operations.keys import Keys, settings_fingerprint
-
-#: The key columns' least and greatest values, a row for each file.
-KeyBounds: TypeAlias = tuple[pa.RecordBatch, pa.RecordBatch]
+from lakecurve._tables.operations.keys import Keys
+from lakecurve._tables.operations.settings import Layout
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,8 @@ class Plan:
     groups: list[Positions]  #: Each is oldest first.
     output_file_count: int
     deferred_bytes: int
+    well_clustered: Positions  #: Files that we did not cluster, and that are as good as if we had.
+    depths: Sequence[_native.KeyDepth]  #: For each key column, if a forecast was asked for.
 
     @property
     def files(self) -> Positions:
@@ -40,54 +40,81 @@ def is_small(size_bytes: npt.ArrayLike, target_bytes: int) -> npt.NDArray[np.boo
     return np.asarray(size_bytes) < (target_bytes + 1) // 2
 
 
-def key_bounds(table: Snapshot, files: Positions, keys: Keys) -> KeyBounds:
-    names = keys.spec.columns
-    lows, highs = zip(*table.bounds(files, [table.leaves[name] for name in names]), strict=True)
-    return pa.record_batch(list(lows), names=names), pa.record_batch(list(highs), names=names)
-
-
 def plan(
     table: Snapshot,
     files: Positions,
-    keys: Keys | None,
+    layout: Layout,
     *,
-    target_bytes: int,
-    bounds: KeyBounds | None = None,
     max_group_bytes: int | None = None,
     budget_bytes: int | None = None,
     full: bool = False,
     purge: bool = False,
+    forecast: bool = False,
 ) -> Plan:
-    """`bounds` are those of `files`, if the caller has them already."""
-    listing, runs = table.listing, table.listing.runs
-    by_age = pc.array_sort_indices(runs.sequences.take(files)).to_numpy()  # Those of no run last.
+    listing, keys = table.listing, layout.keys
+    deleted = _deleted_row_counts(table, files, purge=purge)
+    if not keys and not full:  # Packing would undo another engine's clustering.
+        is_free = listing.providers.is_null().to_numpy(zero_copy_only=False)
+        files = files[(is_free | (purge & (deleted > 0)))[files]]
+    by_age = pc.array_sort_indices(listing.runs.sequences.take(files)).to_numpy()  # No run: last.
     oldest_first = files[by_age]
     mins = maxes = None
     if keys:
-        mins, maxes = (each.take(by_age) for each in bounds or key_bounds(table, files, keys))
-    ids, clusterings = runs.ids, runs.clusterings
-    if keys and full:  # A file that was written under other settings then belongs to no run.
-        is_current = pc.equal(runs.settings, settings_fingerprint(table, keys))
-        ids, clusterings = (pc.if_else(is_current, each, None) for each in (ids, clusterings))
+        mins, maxes = (each.take(by_age) for each in _key_bounds(table, files, keys))
     described = {
         "size_bytes": listing.size_bytes,
         "row_count": listing.row_counts,
-        "deleted_row_count": listing.deleted_row_counts,
+        "deleted_row_count": deleted,
         "partition": listing.partition_numbers,
-        "run": ids,
-        "clustering": clusterings,
+        **_runs(listing, layout, full=full),
     }
-    planned = _native.plan(
+    planned, depths = _native.plan(
         pa.record_batch(described).take(oldest_first),
-        clustering=keys.fingerprint if keys else "",
+        clustering=layout.clustering,
+        key=layout.spec,
         mins=mins,
         maxes=maxes,
-        target_file_bytes=target_bytes,
+        target_file_bytes=layout.target_bytes,
         max_group_bytes=max_group_bytes,
         budget_bytes=budget_bytes,
         full=full,
         purge=purge,
+        forecast=forecast,
     )
     groups = planned.groups
-    file_count = sum(group.file_count for group in groups)
-    return Plan([oldest_first[group.files] for group in groups], file_count, planned.deferred_bytes)
+    return Plan(
+        [oldest_first[group.files] for group in groups],
+        sum(group.file_count for group in groups),
+        planned.deferred_bytes,
+        oldest_first[planned.well_clustered],
+        depths,
+    )
+
+
+def _key_bounds(table: Snapshot, files: Positions, keys: Keys) -> list[pa.RecordBatch]:
+    """The key columns' least values and their greatest, a row for each file."""
+    names = keys.spec.columns
+    bounds = table.bounds(files, [table.leaves[name] for name in names])
+    return [pa.record_batch(list(each), names=names) for each in zip(*bounds, strict=True)]
+
+
+def _deleted_row_counts(table: Snapshot, files: Positions, *, purge: bool) -> Positions:
+    """For the whole listing. In a purge, a dropped column counts as a deleted row."""
+    listing = table.listing
+    counts = listing.deleted_row_counts + listing.matched_row_counts
+    if purge and table.may_hold_dropped_columns():
+        clean = files[counts[files] == 0]
+        counts[clean[table.file_set(clean, with_lineage=True).with_other_columns()]] = 1
+    return counts
+
+
+def _runs(listing: Listing, layout: Layout, *, full: bool) -> dict[str, pa.Array]:
+    """The files that another engine has claimed count as a run under other keys."""
+    runs = listing.runs
+    ids, clusterings = (
+        pc.coalesce(each, listing.providers) for each in (runs.ids, runs.clusterings)
+    )
+    if layout.keys and full:  # A file that was written under other settings belongs to no run.
+        is_current = pc.equal(runs.settings, layout.fingerprint)
+        ids, clusterings = (pc.if_else(is_current, each, None) for each in (ids, clusterings))
+    return {"run": ids, "clustering": clusterings, "number_in_run": runs.numbers}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lakecurve._tables.opening import TableLike, open_committer
+from lakecurve._warnings import capped
 
 _MAX_HOURS = 1000 * 365 * 24
 
@@ -17,10 +18,12 @@ class VacuumResult:
     retention_hours: int
 
 
+@capped()
 def vacuum(
     table: TableLike,
     *,
     retention_hours: int | None = None,
+    orphans: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> VacuumResult:
@@ -30,6 +33,8 @@ def vacuum(
         table: As for `optimize`.
         retention_hours: How far back time travel must keep working. By default 7 days, or the
             table's own setting if that is longer.
+        orphans: In Iceberg, also deletes files as old that no metadata names, such as a killed
+            run's. In Delta that is always done.
         force: Allows less than the default, which can break readers and writers still at work.
         dry_run: Only lists the files.
     """
@@ -43,7 +48,7 @@ def vacuum(
             f"a retention of {hours} hours is under the guard of {guard}, and could delete files "
             "that are still in use; force allows it"
         )
-    paths, snapshots_expired = opened.vacuum(hours, dry_run=dry_run)
+    paths, snapshots_expired = opened.vacuum(hours, orphans=orphans, dry_run=dry_run)
     return VacuumResult(
         files_deleted=len(paths),
         paths=tuple(sorted(paths)),

@@ -1,15 +1,20 @@
 """Has the engine write a table's new files, as the table's settings ask."""
 
 import posixpath
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from lakecurve import _native
 from lakecurve._tables.model import runs
-from lakecurve._tables.model.errors import UnsupportedTableError
+from lakecurve._tables.model.errors import refusing
 from lakecurve._tables.model.files import ColumnFacts, FileSet, NewFile
 from lakecurve._tables.model.snapshot import ParquetSettings
 from lakecurve._tables.model.store import Store
 from lakecurve._warnings import warn
+
+#: Is told a stage's name, and how many of its rows are done, of how many, or 0 if that is unknown.
+Progress: TypeAlias = Callable[[str, int, int], object]
 
 _CODECS_WITH_LEVELS = {"brotli", "gzip", "zstd"}
 _ZLIB_DEFAULT = ("gzip", -1)
@@ -24,20 +29,24 @@ class Writer:
     job_prefix: str
     target_file_bytes: int
     parquet: ParquetSettings
+    stored_names: Mapping[int, str]
     memory_bytes: int | None
     threads: int | None
 
-    def settings_of(self, files: _native.Input) -> _native.FileSettings:
+    def settings_of(
+        self, files: _native.Input, progress: Progress | None = None
+    ) -> _native.FileSettings:
         resources = _native.RewriteOptions(
             None, memory_bytes=self.memory_bytes, threads=self.threads
         )
-        return files.settings(resources)
+        return files.settings(resources, progress)
 
     def write(
         self,
         rows: _native.Source | _native.Input,
         present: _native.FileSettings | None,
         directory: str,
+        progress: Progress | None = None,
     ) -> list[NewFile]:
         """Writes one run, like the `present` files where the table's settings say nothing.
 
@@ -49,6 +58,7 @@ class Writer:
             runs.attempt_prefix(self.job_prefix),
             self._options(present),
             None if self.store.is_local(directory) else self.store,
+            progress,
         )
         files = [_describe(file, directory) for file in result.files]
         try:
@@ -62,7 +72,7 @@ class Writer:
         settings = self.parquet
         codec = settings.codec_or(present.codec if present else "").lower()
         has_level = codec in _CODECS_WITH_LEVELS and (codec, settings.codec_level) != _ZLIB_DEFAULT
-        bloom = {*settings.bloom, *(present.bloom if present else ())} - {*settings.no_bloom}
+        kept = present.bloom if present and settings.keeps_bloom else ()
         return _native.RewriteOptions(
             self.spec,
             cuts=_native.CutOptions(
@@ -71,9 +81,10 @@ class Writer:
             codec=codec,
             codec_level=settings.codec_level if has_level else None,
             row_group_bytes=settings.row_group_bytes,
-            bloom=sorted(bloom),
+            bloom=sorted({*settings.bloom, *kept} - {*settings.no_bloom}),
             page_checksums=bool(present and present.page_checksums),
             store_arrow_schema=False,
+            stored_names=self.stored_names,
             memory_bytes=self.memory_bytes,
             threads=self.threads,
         )
@@ -96,9 +107,8 @@ class RewriteTask:
     files: FileSet
     directory: str
 
-    def __call__(self) -> list[NewFile]:
+    def __call__(self, progress: Progress | None = None) -> list[NewFile]:
         rows = self.files.open()
-        try:
-            return self.writer.write(rows, self.writer.settings_of(rows), self.directory)
-        except NotImplementedError as error:
-            raise UnsupportedTableError(str(error)) from None
+        with refusing():
+            present = self.writer.settings_of(rows, progress)
+            return self.writer.write(rows, present, self.directory, progress)
