@@ -1,11 +1,14 @@
 """Fixtures for the Python package's tests, which import it from build/python."""
 
 import importlib
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pytest
+
+from lakecurve._tables.model.committer import Change, Committer
 
 
 @pytest.fixture(scope="session")
@@ -37,3 +40,19 @@ def grid_in_any_library(request, grid):
         "pandas": grid.to_pandas,
         "duckdb": lambda: importlib.import_module("duckdb").from_arrow(grid),
     }[request.param]
+
+
+@pytest.fixture
+def before_commit(monkeypatch: pytest.MonkeyPatch) -> Callable[[Callable[[], object]], None]:
+    """Has an action run once, when the next run has written its files and is about to commit."""
+    commit = Committer.commit
+
+    def arrange(action: Callable[[], object]) -> None:
+        def interrupted(committer: Committer, change: Change) -> None:
+            monkeypatch.setattr(Committer, "commit", commit)
+            action()
+            commit(committer, change)
+
+        monkeypatch.setattr(Committer, "commit", interrupted)
+
+    return arrange

@@ -3,9 +3,12 @@
 Only all together run by default. `-m slow` runs each alone.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from spark_tables import SparkTable
 
@@ -67,7 +70,9 @@ def upgrade(table):
     table.sql("ALTER TABLE {t} SET TBLPROPERTIES ('format-version' = '3')")
 
 
-VARIANTS = {"v": (VARIANT, "to_json(v)"), "vs": (f"array({VARIANT})", "to_json(vs)")}
+VARIANTS = {"v": (VARIANT, "to_json(v)"), "sv": (f"named_struct('v', {VARIANT})", "to_json(sv)")}
+# Iceberg's vectorised reader fails on its own files with one of these.
+LISTED_VARIANTS = {"vs": (f"array({VARIANT})", "to_json(vs)")}
 V3 = {"format-version": "3"}
 MERGE_ON_READ = {f"write.{each}.mode": "merge-on-read" for each in ("delete", "update")}
 FEATURES = {
@@ -77,7 +82,7 @@ FEATURES = {
         "tracking": Feature({"delta.enableRowTracking": "true"}),
         "vectors": Feature({"delta.enableDeletionVectors": "true"}),
         "liquid": Feature(),
-        "variant": Feature(columns=VARIANTS),
+        "variant": Feature(columns=VARIANTS | LISTED_VARIANTS),
         "void": Feature(columns={"nothing": ("NULL", "nothing")}),
         "protection": Feature(change=drop_a_feature),
     },
@@ -103,7 +108,7 @@ class Trial:
         is_delta = table.format == "delta"
         properties = {k: v for each in self.features for k, v in each.properties.items()}
         if is_delta:
-            properties |= {"delta.enableChangeDataFeed": "true", "delta.checkpointInterval": "1000"}
+            properties["delta.checkpointInterval"] = "1000"
             self.lineage = ["_metadata.row_id", "_metadata.row_commit_version"] * (
                 "tracking" in names
             )
@@ -147,10 +152,16 @@ class Trial:
         assert result.rows_rewritten == len(before)
         assert all("lakecurve" in file.name for file in table.files())
         assert self.rows() == before
-        assert self.rows("a = 7") == [row for row in before if " a=7," in row] != []
+        assert self.rows("a = 7") == [row for row in before if re.search(r"\ba=7,", row)] != []
         assert self.rows(version=version) == before
         assert self.changes_since(version) == 0
         return result
+
+
+def locate(request, place):
+    if place == "disk":
+        return request.getfixturevalue("tmp_path")
+    return f"s3a://{request.getfixturevalue('s3').name}/t"
 
 
 def cases():
@@ -169,12 +180,13 @@ def cases():
 
 
 @pytest.mark.parametrize(("kind", "names", "place"), list(cases()))
-def test_spark_reads_the_same_and_goes_on(request, spark, catalog, tmp_path, kind, names, place):
-    location = tmp_path if place == "disk" else f"s3a://{request.getfixturevalue('s3').name}/t"
-    table = SparkTable(spark, catalog, kind, location)
+def test_spark_reads_the_same_and_goes_on(request, spark, catalog, kind, names, place):
+    table = SparkTable(spark, catalog, kind, locate(request, place))
     trial = Trial(table, names)
     for feature in trial.features:
         feature.change(table)
+    if kind == "delta":
+        table.sql("ALTER TABLE {t} SET TBLPROPERTIES ('delta.enableChangeDataFeed' = 'true')")
     trial.insert(2000, 2500)
     table.sql("UPDATE {t} SET note = 'changed' WHERE s.y = 3")
     table.sql("DELETE FROM {t} WHERE s.y = 4")
@@ -185,10 +197,11 @@ def test_spark_reads_the_same_and_goes_on(request, spark, catalog, tmp_path, kin
     assert lakecurve.status(table.ours).verdict == "healthy"
 
     # Our own new rows are a copy of some that Spark wrote.
-    copied = spark.sql(f"SELECT * FROM {table.name} WHERE s.y = 5")
+    some = "s.y = 5" + " AND v IS NOT NULL" * ("v" in trial.extra)  # Or toArrow would fail.
+    copied = spark.sql(f"SELECT * FROM {table.name} WHERE {some}")
     if "g" in trial.extra:
         copied = copied.selectExpr("* EXCEPT (g)", "st_asbinary(g) AS g")
-    expected = trial.rows(lineage=False) + trial.rows("s.y = 5", lineage=False)
+    expected = trial.rows(lineage=False) + trial.rows(some, lineage=False)
     lakecurve.append(table.ours, copied.toArrow())
     assert trial.rows(lineage=False) == sorted(expected)
 
@@ -204,3 +217,135 @@ def test_spark_reads_the_same_and_goes_on(request, spark, catalog, tmp_path, kin
     trial.optimize_and_compare(full=True)
     if trial.lineage:
         assert len(set(table.rows(columns=trial.lineage[0]))) == len(before)
+
+
+def make(spark, catalog, folder, kind, *names):
+    return Trial(SparkTable(spark, catalog, kind, folder), names)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("policy", ["classic", "v2"])
+def test_spark_goes_on_from_our_checkpoint(spark, catalog, tmp_path, policy):
+    names = "names", "tracking", "vectors", "liquid", "variant", "void"
+    trial = make(spark, catalog, tmp_path, "delta", *names)
+    table = trial.table
+    remap(table)
+    settings = f"'delta.checkpointInterval' = '1', 'delta.checkpointPolicy' = '{policy}'"
+    table.sql(f"ALTER TABLE {{t}} SET TBLPROPERTIES ({settings})")
+    before = trial.rows()
+    version = lakecurve.optimize(tmp_path, target_file_size="6KB").version
+    log = tmp_path / "_delta_log"
+    assert list(log.glob(f"{version:020}.checkpoint*"))
+    for path in log.glob("0*"):
+        if int(path.name[:20]) < version:
+            path.unlink()
+    spark._jvm.org.apache.spark.sql.delta.DeltaLog.clearCache()
+    assert trial.rows() == before
+    assert table.sql("DESCRIBE DETAIL {t}")[0].clusteringColumns == ["id", "s.y"]
+    trial.insert(2000, 2100)
+    assert len(set(table.rows(columns=trial.lineage[0]))) == 2100
+
+
+def test_liquid_clustering_and_ours_leave_each_others_files(
+    spark, catalog, tmp_path, before_commit
+):
+    trial = make(spark, catalog, tmp_path, "delta", "liquid", "tracking")
+    table = trial.table
+    table.sql("OPTIMIZE {t}")
+    theirs = table.files()
+    assert not lakecurve.optimize(tmp_path).committed
+    assert lakecurve.status(tmp_path).claimed_files == len(theirs)
+
+    trial.insert(2000, 2100)
+    before_commit(lambda: trial.insert(2100, 2200))
+    assert lakecurve.optimize(tmp_path).rows_rewritten == 100
+    assert len(set(table.rows(columns=trial.lineage[0]))) == 2200
+    (ours,) = [file for file in table.files() if "lakecurve" in file.name]
+    table.sql("OPTIMIZE {t}")
+    assert ours in table.files()
+
+    before_commit(lambda: table.sql("ALTER TABLE {t} CLUSTER BY (id)"))
+    with pytest.raises(lakecurve.ConflictError, match="clustering columns"):
+        lakecurve.optimize(tmp_path, full=True)
+    status = lakecurve.status(tmp_path)
+    assert (status.by, status.verdict) == (("id",), "needs full")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", FEATURES)
+def test_a_shredded_variant_is_refused_by_name(spark, catalog, tmp_path, kind):
+    trial = make(spark, catalog, tmp_path, kind, "variant")
+    setting = {"delta": "delta.enableVariantShredding", "iceberg": "write.parquet.shred-variants"}
+    trial.table.sql(f"ALTER TABLE {{t}} SET TBLPROPERTIES ('{setting[kind]}' = 'true')")
+    trial.insert(2000, 2100)
+    on_disk = set(tmp_path.rglob("*"))
+    with pytest.raises(lakecurve.UnsupportedTableError, match="shredded"):
+        lakecurve.optimize(trial.table.ours, "a", commit_interval=0)
+    assert set(tmp_path.rglob("*")) == on_disk
+
+
+def test_a_stream_of_upserts_goes_on_during_a_run(spark, catalog, tmp_path, before_commit):
+    trial = make(spark, catalog, tmp_path, "iceberg", "vectors")
+    table, seen = trial.table, []
+
+    def upsert(start):
+        for p in range(2):
+            table.delete_equal("id", list(range(start + p, start + 10, 2)), f"p={p}")
+        trial.insert(start, start + 10)
+        seen.append(trial.rows())
+
+    upsert(0)
+    before_commit(lambda: upsert(5))
+    assert lakecurve.optimize(table.ours, "a").rows_rewritten == 2000
+    assert trial.rows() == seen[-1]
+    assert (len(seen[-1]), len(table.sql("SELECT * FROM {t}.delete_files"))) == (2000, 2)
+
+    before_commit(lambda: table.sql("DELETE FROM {t} WHERE id = 100"))
+    with pytest.raises(lakecurve.ConflictError, match="deletes"):
+        lakecurve.optimize(table.ours, purge=True)
+    before = trial.rows()
+    lakecurve.optimize(table.ours, purge=True)
+    assert trial.rows() == before
+    assert table.sql("SELECT * FROM {t}.delete_files") == []
+
+
+def test_a_declared_sort_order_is_claimed_only_where_it_holds(spark, catalog, tmp_path):
+    table = make(spark, catalog, tmp_path, "iceberg").table
+    table.sql("ALTER TABLE {t} WRITE ORDERED BY a, note")
+    for order, expected in ("hilbert", None), ("linear", 1):
+        lakecurve.optimize(
+            table.ours, ["a", "note"], order=order, target_file_size="6KB", full=True
+        )
+        found = table.sql("SELECT sort_order_id FROM {t}.data_files")
+        assert {row.sort_order_id for row in found} == {expected}
+    for file in table.files():
+        rows = [
+            (row["a"], row["note"]) for row in pq.read_table(file, partitioning=None).to_pylist()
+        ]
+        assert rows == sorted(rows)
+
+
+@pytest.mark.parametrize("place", ["disk", "s3"])
+def test_java_reads_the_same_nanoseconds(request, spark, catalog, place):
+    """Spark has no such type, so Iceberg's own reader is the judge."""
+    table = make(spark, catalog, locate(request, place), "iceberg", "lineage").table
+    table.add_column("at", "timestamp_ns")
+    table.add_column("instant", "timestamptz_ns", "2001-02-03T04:05:06.000000007+00:00")
+    ticks = [10**18 + 3, 10**18 + 1, 10**18 + 2]
+    for i, tick in enumerate(ticks):
+        lakecurve.append(
+            table.ours, pa.table({"id": [-1 - i], "at": pa.array([tick], "timestamp[ns]")})
+        )
+
+    def read(where):
+        found = (
+            table.iceberg.data.IcebergGenerics.read(table.java()).where(where).build().iterator()
+        )
+        return sorted(str(row.getField("at")) + " " + str(row.getField("instant")) for row in found)
+
+    filters = table.iceberg.expressions.Expressions
+    wanted = [filters.lessThan("id", 1), filters.equal("at", "2001-09-09T01:46:40.000000003")]
+    before = list(map(read, wanted))
+    assert before[1] == ["2001-09-09T01:46:40.000000003 2001-02-03T04:05:06.000000007Z"]
+    assert lakecurve.optimize(table.ours, "at", full=True).rows_rewritten == 2003
+    assert list(map(read, wanted)) == before
