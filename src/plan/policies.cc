@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <tuple>
@@ -20,8 +21,11 @@ constexpr double kSmallShare = 0.75;
 constexpr double kCopiedPerLostRow = 2;
 // Copied rows may leave a partition this many times as deep as a fresh layout. The second is for
 // one that has nothing else to do, and allows for the error of the last plan's forecast.
-constexpr double kMostExcessDepth = 1.35;
-constexpr double kMostExcessDepthAtRest = 1.5;
+constexpr double kMostExcessDepth = 1.4;
+constexpr double kMostExcessDepthAtRest = 1.45;
+constexpr double kMendedExcessDepth = 1.37;
+// Runs within this ratio count towards a merge together, even where none would start it alone.
+constexpr double kPeerRatio = 1.25;
 
 // Cuts `files`, in order, into the fewest groups within `max_bytes`, or one more to even them out.
 std::vector<Run> CutIntoGroups(std::span<const Run* const> files, int64_t max_bytes) {
@@ -48,6 +52,12 @@ std::vector<Run> CutIntoCubes(std::vector<const Run*> files, int64_t max_bytes) 
     return !a->extent.empty() && a->extent[0].min < b->extent[0].min;
   });
   return CutIntoGroups(files, max_bytes);
+}
+
+int64_t RowsToRewrite(std::span<const Run> runs) {
+  int64_t rows = 0;
+  for (const Run& run : runs) rows += run.rewrite ? run.live_row_count : 0;
+  return rows;
 }
 
 // Ranges that only touch count as apart, as neighbours in sorted data are.
@@ -144,12 +154,15 @@ std::vector<Run> Policies::ClusterIncrementally(std::span<const Run> files,
   };
   // The rows that runs have lost lie in other files, about where they lay before. Taken for new
   // rows, they would soon draw the rest of their run into a rewrite that gains little.
-  std::vector<Run> planned = merged(kCopiedPerLostRow * lost_rows);
-  if (lost_rows > 0 &&
-      (!HasStatistics() || ExcessDepth(ModelOf(table_, files, options_.key), planned,
-                                       options_.target_file_bytes, options_.max_group_bytes) >
-                               (has_work ? kMostExcessDepth : kMostExcessDepthAtRest))) {
-    planned = merged(0);
+  std::vector<Run> planned = merged(HasStatistics() ? kCopiedPerLostRow * lost_rows : 0);
+  if (lost_rows > 0 && HasStatistics()) {
+    const DepthModel model = ModelOf(table_, files, options_.key);
+    const DepthJudge judge(model, planned, options_.target_file_bytes, options_.max_group_bytes);
+    if (judge.Excess(planned) > (has_work ? kMostExcessDepth : kMostExcessDepthAtRest)) {
+      std::optional<std::vector<Run>> mended = judge.Mend(planned, kMendedExcessDepth, max_bytes);
+      planned = merged(0);
+      if (mended && RowsToRewrite(*mended) < RowsToRewrite(planned)) planned = *std::move(mended);
+    }
   }
   std::erase_if(planned, [](const Run& run) { return !run.rewrite; });
   return planned;
@@ -202,18 +215,26 @@ bool Policies::MergeTiers(std::vector<Run>& runs, int64_t max_bytes, double copi
                    [](const Run& a, const Run& b) { return a.live_row_count < b.live_row_count; });
   const size_t count = runs.size();
   for (size_t i = 0; i < count; ++i) {
-    Run& gathered = runs[i];
-    if (gathered.files.empty()) continue;
-    for (size_t j = gathered.rewrite ? 0 : i + 1; j < count; ++j) {
-      Run& next = runs[j];
+    if (runs[i].files.empty()) continue;
+    Run gathered = {{}, runs[i].size_bytes, runs[i].live_row_count, runs[i].extent};
+    std::vector<size_t> pending;
+    for (size_t j = runs[i].rewrite ? 0 : i + 1; j < count; ++j) {
+      const Run& next = runs[j];
       if (j == i || next.files.empty()) continue;
       const double new_rows =
           gathered.live_row_count - (IsSmall(next.size_bytes) ? 0 : copied_rows);
-      if (next.live_row_count > options_.tier_ratio * new_rows) break;
-      if (gathered.size_bytes + next.size_bytes > max_bytes || !MergingPays(gathered, next))
+      const bool is_due = next.live_row_count <= options_.tier_ratio * new_rows;
+      const double peer_ratio = std::min(options_.tier_ratio, kPeerRatio);
+      if (!is_due && next.live_row_count > peer_ratio * gathered.live_row_count) break;
+      if (gathered.size_bytes + next.size_bytes > max_bytes || !MergingPays(gathered, next)) {
         continue;
-      gathered.Absorb(std::exchange(next, {}));
-      gathered.rewrite = true;
+      }
+      gathered.Absorb(next);
+      pending.push_back(j);
+      if (!is_due) continue;
+      for (const size_t taken : std::exchange(pending, {}))
+        runs[i].Absorb(std::exchange(runs[taken], {}));
+      runs[i].rewrite = true;
     }
   }
   return std::erase_if(runs, [](const Run& run) { return run.files.empty(); }) > 0;

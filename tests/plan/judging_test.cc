@@ -78,9 +78,11 @@ TEST_F(Judging, AnotherToolsGridIsLeftAloneUntilFull) {
   EXPECT_THAT(Planned().well_clustered, SizeIs(36));
 
   Add({0, 0, kSide, kSide});
-  EXPECT_EQ(RewrittenCount(), 1);
+  EXPECT_EQ(RewrittenCount(), 0);
+  Add({0, 0, kSide, kSide}, kTarget / 10);
+  EXPECT_EQ(RewrittenCount(), 2);
   options_.mode = PlanMode::kFull;
-  EXPECT_EQ(RewrittenCount(), 37);
+  EXPECT_EQ(RewrittenCount(), 38);
 }
 
 TEST_F(Judging, ASortByOneKeyIsNoClusteringByTwo) {
@@ -104,7 +106,14 @@ TEST_F(Judging, CopiesOfARunsFilesDoNotDrawTheRestIntoARewrite) {
   EXPECT_EQ(RewrittenCount(), 1);
 }
 
-TEST_F(Judging, AsManyNewRowsDo) {
+TEST_F(Judging, CopiesThatHaveMadeThePartitionTooDeepAreMergedWithEachOther) {
+  AddGrid(10, 10, "1", /*lost=*/30);
+  for (int run = 2; run < 7; ++run) AddGrid(2, 2, std::to_string(run));
+  Add({0, 0, kSide, kSide}, 10 * kTarget);
+  EXPECT_THAT(RewrittenCount(), ::testing::AllOf(::testing::Gt(1), ::testing::Le(21)));
+}
+
+TEST_F(Judging, AsManyNewRowsDrawItIn) {
   AddGrid(6, 4, "1");
   Add({0, 0, kSide, kSide}, 12 * kTarget);
   EXPECT_EQ(RewrittenCount(), 25);

@@ -174,7 +174,12 @@ class DeltaLake(Lake):
         self.enable(readers=["deletionVectors"])
 
     def delete_rows(
-        self, file: Path, positions: Sequence[int], storage: str = "u", length: int | None = None
+        self,
+        file: Path,
+        positions: Sequence[int],
+        storage: str = "u",
+        length: int | None = None,
+        removed_at: int = 1,
     ) -> None:
         """Gives a file a deletion vector, cut to `length` bytes."""
         adds = (add for v in range(self.version(), -1, -1) for add in self.actions("add", v))
@@ -193,7 +198,7 @@ class DeltaLake(Lake):
             vector["offset"] = 1
         remove = {key: add[key] for key in ("path", "deletionVector") if key in add}
         self.commit(
-            {"remove": remove | {"dataChange": True, "deletionTimestamp": 1}},
+            {"remove": remove | {"dataChange": True, "deletionTimestamp": removed_at}},
             {"add": add | {"dataChange": True, "deletionVector": vector}},
         )
 
