@@ -75,14 +75,14 @@ class ModernIceberg(IcebergLake):
     def manifests(self, version=None):
         snapshot = self.snapshot(version)
         assert snapshot or not version
-        return _read(snapshot["manifest-list"]) if snapshot else []
+        return read_avro(snapshot["manifest-list"]) if snapshot else []
 
     def entries(self, content, version=None):
         """The live files, with the `age` and `first_row_id` that they inherit."""
         files = []
         for listed in self.manifests(version):
             next_id = listed["first_row_id"]
-            for entry in _read(listed["manifest_path"]):
+            for entry in read_avro(listed["manifest_path"]):
                 file, age = entry["data_file"], entry["sequence_number"]
                 if entry["status"] == _DELETED or file["content"] != content:
                     continue
@@ -225,7 +225,7 @@ class ModernIceberg(IcebergLake):
             }
 
     def _without_vector(self, listed, target):
-        entries = _read(listed["manifest_path"])
+        entries = read_avro(listed["manifest_path"])
         kept = [each for each in entries if each["data_file"]["referenced_data_file"] != target]
         return listed if kept == entries else listed | self._manifest(kept)
 
@@ -271,8 +271,8 @@ def _by_id(file):
     return [{ids[name]: value for name, value in row.items()} for row in rows.to_pylist()]
 
 
-def _read(location):
-    with _path(location).open("rb") as stream:
+def read_avro(location):
+    with _path(str(location)).open("rb") as stream:
         return list(fastavro.reader(stream))
 
 

@@ -14,6 +14,8 @@ from spark_tables import SparkTable
 
 import lakecurve
 
+pytestmark = pytest.mark.filterwarnings("ignore:files are from")
+
 COLUMNS = {
     "id": "id",
     "p": "CAST(id % 2 AS INT)",
@@ -277,7 +279,8 @@ def test_a_shredded_variant_is_refused_by_name(spark, catalog, tmp_path, kind):
     trial = make(spark, catalog, tmp_path, kind, "variant")
     setting = {"delta": "delta.enableVariantShredding", "iceberg": "write.parquet.shred-variants"}
     trial.table.sql(f"ALTER TABLE {{t}} SET TBLPROPERTIES ('{setting[kind]}' = 'true')")
-    trial.insert(2000, 2100)
+    values = """parse_json(concat('{"n":', id, '}')) AS v"""
+    trial.table.sql(f"INSERT INTO {{t}} BY NAME SELECT id, 0 AS p, {values} FROM range(2000, 2500)")
     on_disk = set(tmp_path.rglob("*"))
     with pytest.raises(lakecurve.UnsupportedTableError, match="shredded"):
         lakecurve.optimize(trial.table.ours, "a", commit_interval=0)

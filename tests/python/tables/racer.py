@@ -12,6 +12,7 @@ from lakes import FORMATS
 from pyiceberg.catalog.sql import SqlCatalog
 
 import lakecurve
+from lakecurve._tables import cli
 from lakecurve._tables.model.committer import Committer
 
 
@@ -47,6 +48,9 @@ def wait_around_the_commit(owner: object, name: str) -> None:
 
 def main(kind: str, folder: str, job: str) -> str:
     lake = FORMATS[kind](Path(folder))
+    if job == "command":
+        wait_before(Committer, "commit", "written")
+        sys.exit(cli.main(["optimize", *lake.arguments, "--by", "x"]))
     if job == "optimize":
         wait_before(Committer, "commit", "written")
         wait_around_the_commit(os, "link")

@@ -2,6 +2,7 @@
 
 import json
 
+import pyarrow.parquet as pq
 import pytest
 
 from lakecurve._tables.cli import main
@@ -15,7 +16,7 @@ def command(lake, capsys):
     def run(name: str, *options: str, status: int = 0) -> str:
         assert main([name, *lake.arguments, *options]) == status
         output, errors = capsys.readouterr()
-        assert not (output if status else errors)
+        assert not (output if status else errors) or (status and "--json" in options)
         return output or errors
 
     return run
@@ -50,6 +51,42 @@ def test_failures(command, tmp_path):
     assert missing in command("optimize", "--by", "auto", "--queries", missing, status=1)
     with pytest.raises(SystemExit, match="2"):
         command("optimize", "--file-size", "huge")
+
+
+def test_check_says_whether_a_run_is_due(lake, command, capsys):
+    assert main(["status", *lake.arguments, "--check", "--by", "x"]) == 3
+    assert capsys.readouterr().out.startswith("A run is due: `optimize` would rewrite 2 files")
+    command("optimize", "--by", "x")
+    assert command("status", "--check").startswith("Healthy")
+    command("optimize", "--order", "linear")
+    assert main(["status", *lake.arguments, "--check"]) == 3
+    assert "`optimize --full`" in capsys.readouterr().out
+
+
+def test_errors_are_json_too(lake, command, before_commit):
+    def error(*arguments, status):
+        facts = json.loads(command(*arguments, "--json", status=status))
+        assert facts["exit_status"] == status
+        assert facts["error"]
+        return facts["kind"]
+
+    assert error("optimize", "--by", "nope", status=1) == "failed"
+    assert error("explain", "--where", "nope = 1", status=1) == "failed"
+    assert error("explain", "--nope", status=2) == "usage"
+    before_commit(lambda: lake.table.delete("x = 0"))
+    assert error("optimize", "--by", "x", status=75) == "conflict"
+
+
+def test_wrong_usage_is_json_too(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["optimize", "--json"])
+    assert json.loads(capsys.readouterr().out)["kind"] == "usage"
+
+
+def test_file_settings(lake, command):
+    command("optimize", "--codec=gzip", "--codec-level=1", "--row-group-rows=2", "--bloom=x")
+    assert pq.read_metadata(*lake.files()).row_group(1).column(0).compression == "GZIP"
+    assert command("optimize", "--no-bloom") == "Changed only the table's metadata.\n"
 
 
 def test_a_table_sends_nothing_to_the_terminal(delta, capsys):

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -213,3 +214,21 @@ def test_an_append_is_tried_again_after_another(filled, before_commit):
     before_commit(lambda: lakecurve.optimize(filled.table))
     lakecurve.append(filled.table, pa.table({"x": [6]}))
     assert filled.column("x") == list(range(7))
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "status"),
+    [
+        ("command", signal.SIGTERM, 143),
+        ("optimize", signal.SIGTERM, -15),
+        ("command", signal.SIGHUP, 129),
+    ],
+)
+def test_a_terminated_run_cleans_up(filled, start, name, number, status):
+    on_disk = filled.on_disk()
+    racer = start(name)
+    racer.expect("written")
+    assert filled.litter()
+    racer.process.send_signal(number)
+    assert racer.process.wait(120) == status
+    assert filled.on_disk() == on_disk

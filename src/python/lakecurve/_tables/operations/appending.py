@@ -120,9 +120,7 @@ def _conform(rows: pa.Table, committer: Committer) -> pa.Table:
             rows = rows.append_column(name, [start + step * np.arange(size)])
     schema, defaults = committer.snapshot.row_schema, committer.write_defaults()
     batches = (conform(batch, schema, defaults) for batch in rows.to_batches(_BATCH_ROWS))
-    whole = pa.Table.from_batches(batches, schema)
-    stored, _ = without_voids(schema)
-    return whole if stored == schema else whole.select(stored.names).cast(stored)
+    return pa.Table.from_batches(batches, without_voids(schema)[0])
 
 
 def _small_files(

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lakecurve._tables.model.columns import field_id, storage_type
+from lakecurve._tables.model.columns import field_id, storage_type, without_voids
 from lakecurve._tables.operations.casting import cast_exactly, check_same_meaning, decode
 from lakecurve._tables.operations.encoded_values import check_encoding
 
@@ -17,11 +17,17 @@ Defaults: TypeAlias = Mapping[int, pa.Array]
 def conform(batch: pa.RecordBatch, schema: pa.Schema, defaults: Defaults) -> pa.RecordBatch:
     """The rows of `batch` in `schema`: matched by name, cast and filled, at every depth.
 
+    Void columns are left out.
+
     Raises ValueError, naming the column, if it would be left behind, if a value would change, or if
     a required one is null.
     """
     columns = _members(list(batch.schema), batch.columns, schema, batch.num_rows, None, defaults)
-    return pa.RecordBatch.from_arrays(columns, schema=schema)
+    return pa.RecordBatch.from_arrays(columns, schema=without_voids(schema)[0])
+
+
+def _stored(kind: pa.DataType) -> pa.DataType:
+    return without_voids([pa.field("", kind)])[0][0].type if pa.types.is_nested(kind) else kind
 
 
 def _find(wanted: pa.Field, stored: Sequence[pa.Field]) -> int | None:
@@ -57,14 +63,15 @@ def _members(
             raise ValueError(f"column {column.name!r} must be {column.type}: {error}") from None
         except ValueError as error:
             raise ValueError(f"in {column.name!r}, {error}") from None
-        members.append(_check_required(array, column, parent_is_null))
+        if not pa.types.is_null(column.type):
+            members.append(_check_required(array, column, parent_is_null))
     return members
 
 
 def _absent(column: pa.Field, row_count: int, defaults: Defaults) -> pa.Array:
     number = field_id(column)
     if number is None or number not in defaults:
-        return pa.nulls(row_count, column.type)
+        return pa.nulls(row_count, _stored(column.type))
     return pa.repeat(defaults[number][0], row_count).cast(column.type)
 
 
@@ -104,7 +111,7 @@ def _convert(
     if not pa.types.is_nested(kind) and array.type == kind:
         return array
     if array.null_count == len(array) and not pa.types.is_nested(array.type):
-        return pa.nulls(len(array), kind)
+        return pa.nulls(len(array), _stored(kind))
     if not pa.types.is_nested(kind):
         if parent_is_null is not None and pa.types.is_primitive(array.type):
             array = pc.if_else(parent_is_null, None, array)  # What lies beneath it is no value.
@@ -120,17 +127,17 @@ def _convert(
             hidden = pc.or_(array.is_null(), parent_is_null)
         arrays = [array.field(i) for i in range(array.type.num_fields)]
         members = _members(list(array.type), arrays, kind, len(array), hidden, defaults)
-        return pa.StructArray.from_arrays(members, fields=list(kind), mask=is_null)
+        return pa.StructArray.from_arrays(members, fields=list(_stored(kind)), mask=is_null)
     if pa.types.is_map(kind) and pa.types.is_map(array.type):
         keys = _fit(array.keys, array.type.key_field, kind.key_field, defaults)
         items = _fit(array.items, array.type.item_field, kind.item_field, defaults)
         items = _check_required(items, kind.item_field, None)
-        return pa.MapArray.from_arrays(array.offsets, keys, items, type=kind, mask=is_null)
+        return pa.MapArray.from_arrays(array.offsets, keys, items, type=_stored(kind), mask=is_null)
     if pa.types.is_list(kind) and hasattr(array.type, "value_field"):
         # Not by a cast, which gives other values from a list view.
         ends = pc.cumulative_sum_checked(array.value_lengths().fill_null(0).cast(pa.int32()))
         offsets = pa.concat_arrays([pa.array([0], pa.int32()), ends])
         values = _fit(array.flatten(), array.type.value_field, kind.value_field, defaults)
         values = _check_required(values, kind.value_field, None)
-        return pa.ListArray.from_arrays(offsets, values, type=kind, mask=is_null)
+        return pa.ListArray.from_arrays(offsets, values, type=_stored(kind), mask=is_null)
     raise pa.ArrowTypeError(f"found {array.type}")
