@@ -55,10 +55,14 @@ class SparkTable:
     def iceberg(self):
         return self.spark._jvm.org.apache.iceberg
 
-    def java(self):
+    def in_java_catalog(self):
         catalog = self.spark._jsparkSession.sessionState().catalogManager().catalog("ice")
         identifier = self.iceberg.catalog.TableIdentifier.parse(self.ours[1])
-        return catalog.icebergCatalog().loadTable(identifier)
+        return catalog.icebergCatalog(), identifier
+
+    def java(self):
+        catalog, identifier = self.in_java_catalog()
+        return catalog.loadTable(identifier)
 
     def add_column(self, name, kind, default=None):
         kind = self.iceberg.types.Types.fromPrimitiveString(kind)

@@ -94,15 +94,13 @@ def test_a_commit_says_what_the_run_did(lake):
 
 
 def test_warnings_are_capped(delta):
-    """A row is larger than the target, so each partition's files miss it by their own margin."""
-    draw = np.random.default_rng(0)
-    blobs = [draw.bytes(5000 + 100 * (i % 12)) for i in range(36)]
-    delta.fill({"p": np.arange(36) % 12, "x": range(36), "blob": blobs}, partition_by=["p"])
+    names = [f"c{i}" for i in range(12)]
+    delta.fill(dict.fromkeys(names, (2, 1)), properties={"delta.dataSkippingNumIndexedCols": "0"})
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        lakecurve.optimize(delta.root, "x", target_file_size="2KB")
-    assert len(caught) == 6
-    assert str(caught[-1].message).endswith("more like those")
+        lakecurve.optimize(delta.root, names)
+    assert [each.category for each in caught[:-1]] == [lakecurve.StatisticsWarning] * 5
+    assert str(caught[-1].message) == "and 7 more like those"
     assert {each.filename for each in caught} == {__file__}
 
 
