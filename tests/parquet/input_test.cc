@@ -264,6 +264,21 @@ TEST_F(TableInput, AnEqualityDeleteTakesOlderRowsThatMatchInEveryColumn) {
   ExpectRows({n}, "[[1], [3], [5], [7], [9], [10]]");
 }
 
+TEST_F(TableInput, AnEqualityDeleteTakesMembersOfStructsUnlessTheyAreNull) {
+  const auto s = WithId(1, field("s", arrow::struct_({WithId(2, field("y", arrow::int32()))})));
+  Add({s}, "[[null], [[null]], [[1]], [[2]]]");
+  const auto delete_rows = [&](const char* rows) {
+    const std::string& bytes = store_->files["deletes"] = testing::FileOf(*TableOf({s}, rows), 3);
+    const parquet::InputFile file = {
+        .path = "deletes", .size_bytes = bytes.size(), .sequence_number = 1};
+    table_.equality_deletes = {{arrow::schema({s}), {file}, {0}}};
+  };
+  delete_rows("[[[1]]]");
+  ExpectRows({s}, "[[null], [[null]], [[2]]]");
+  delete_rows("[[[1]], [[null]]]");
+  EXPECT_THAT(Read({s}).status().ToString(), HasSubstr("a null in s.y"));
+}
+
 TEST_F(TableInput, RefusesOnlyTheOldDatesOfTheJulianCalendar) {
   const FieldVector fields = {field("d", arrow::date32())};
   const auto julian = arrow::key_value_metadata({"org.apache.spark.version"}, {"2.4.8"});

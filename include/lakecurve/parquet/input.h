@@ -60,7 +60,7 @@ struct InputFile {
 
 // Files that list deleted rows by some of their values. A row of a target is deleted if one of the
 // files with a higher sequence number has a row that equals it in all of `columns`. Null equals
-// null.
+// null, but a null member of a struct is refused.
 struct EqualityDeletes {
   // Found as the table's own are, which may have dropped them since. No lists or maps.
   std::shared_ptr<arrow::Schema> columns;

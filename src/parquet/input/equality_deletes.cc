@@ -65,31 +65,16 @@ class Side {
 
   // Calls `visit` on up to `threads` threads at once.
   absl::Status Scan(size_t threads, Job& job, Visit visit) const {
-    const FileSource& source = scanner_->source();
-    const ReadShare share = Budget(reader_.memory_bytes(), threads)
-                                .ForReading(source.split_count(), source.scan_bytes());
-    const ScanLimits limits{share.batch_bytes, share.page_bytes};
-    return job.ForEach(source.split_count(), share.lanes, [&](size_t split, size_t /*lane*/) {
-      std::vector<size_t> offsets;
-      std::string bytes;
-      std::vector<Row> rows;
-      size_t group = SIZE_MAX;
-      uint64_t position = 0;
-      return scanner_->Scan(
-          split, limits, [&](size_t row_group, uint64_t /*first_row*/, Batch batch) {
-            const RowGroupInfo& info = survey_->row_groups[row_group];
-            if (std::exchange(group, row_group) != row_group) position = info.first_stored_row;
-            rows.resize(batch.front().size());
-            offsets.resize(rows.size() + 1);
-            LAKECURVE_RETURN_IF_ERROR(encoder_->Measure(batch, offsets));
-            bytes.resize(offsets.back());
-            LAKECURVE_RETURN_IF_ERROR(encoder_->Encode(batch, offsets, bytes));
-            for (size_t i = 0; i < rows.size(); ++i) {
-              rows[i] = {info.file, position++, {&bytes[offsets[i]], offsets[i + 1] - offsets[i]}};
-            }
-            LAKECURVE_RETURN_IF_ERROR(visit(rows));
-            return job.Advance(rows.size());
-          });
+    return ScanBatches(threads, job, [&](size_t file, uint64_t position, Batch batch) {
+      std::vector<Row> rows(batch.front().size());
+      std::vector<size_t> offsets(rows.size() + 1);
+      LAKECURVE_RETURN_IF_ERROR(encoder_->Measure(batch, offsets));
+      std::string bytes(offsets.back(), '\0');
+      LAKECURVE_RETURN_IF_ERROR(encoder_->Encode(batch, offsets, bytes));
+      for (size_t i = 0; i < rows.size(); ++i) {
+        rows[i] = {file, position + i, {&bytes[offsets[i]], offsets[i + 1] - offsets[i]}};
+      }
+      return visit(rows);
     });
   }
 
@@ -106,9 +91,50 @@ class Side {
     return absl::OkStatus();
   }
 
+  // Readers differ on whether a null member equals one whose struct is null.
+  absl::Status CheckNoNullMember(Job& job) const {
+    const auto is_member = [&](int leaf) {
+      return survey_->schema.leaf(leaf).schema_node()->parent()->parent() != nullptr;
+    };
+    if (std::ranges::none_of(survey_->schema.all_leaves(), is_member)) return absl::OkStatus();
+    return ScanBatches(/*threads=*/1, job, [&](size_t file, uint64_t /*position*/, Batch batch) {
+      for (const int leaf : survey_->schema.all_leaves()) {
+        for (size_t i = 0; is_member(leaf) && i < batch[leaf].size(); ++i) {
+          if (!batch[leaf].At(i).is_null()) continue;
+          return absl::UnimplementedError(
+              Cat("an equality delete of a null in ", LeafName(survey_->schema.leaf(leaf)),
+                  ", a member of a struct, is not supported: ", input_.files()[file].path));
+        }
+      }
+      return absl::OkStatus();
+    });
+  }
+
   int64_t sequence_number(size_t file) const { return input_.files()[file].sequence_number; }
 
  private:
+  // `visit` gets a file, and the position in it of the batch's first row.
+  absl::Status ScanBatches(size_t threads, Job& job,
+                           absl::FunctionRef<absl::Status(size_t, uint64_t, Batch)> visit) const {
+    const FileSource& source = scanner_->source();
+    const ReadShare share = Budget(reader_.memory_bytes(), threads)
+                                .ForReading(source.split_count(), source.scan_bytes());
+    const ScanLimits limits{share.batch_bytes, share.page_bytes};
+    return job.ForEach(source.split_count(), share.lanes, [&](size_t split, size_t /*lane*/) {
+      size_t group = SIZE_MAX;
+      uint64_t position = 0;
+      return scanner_->Scan(split, limits,
+                            [&](size_t row_group, uint64_t /*first_row*/, Batch batch) {
+                              const RowGroupInfo& info = survey_->row_groups[row_group];
+                              if (std::exchange(group, row_group) != row_group)
+                                position = info.first_stored_row;
+                              LAKECURVE_RETURN_IF_ERROR(visit(info.file, position, batch));
+                              position += batch.front().size();
+                              return job.Advance(batch.front().size());
+                            });
+    });
+  }
+
   absl::Status Prepare(Job& job) {
     LAKECURVE_ASSIGN_OR_RETURN(survey_, SurveyOf(reader_, job));
     std::vector<std::string> names;
@@ -141,6 +167,7 @@ absl::Status Join(const InputReader& table, const parquet::EqualityDeletes& dele
   LAKECURVE_ASSIGN_OR_RETURN(const auto listed,
                              Side::Open(table, deletes.columns, deletes.files, job));
   LAKECURVE_RETURN_IF_ERROR(listed->CheckAllStored());
+  LAKECURVE_RETURN_IF_ERROR(listed->CheckNoNullMember(job));
   job.StartStage("applying equality deletes", 0);
 
   absl::flat_hash_map<std::string, int64_t> latest;  // The highest sequence number of each value.

@@ -298,7 +298,7 @@ def test_a_stream_of_upserts_goes_on_during_a_run(spark, catalog, tmp_path, befo
         seen.append(trial.rows())
 
     upsert(0)
-    before_commit(lambda: upsert(5))
+    before_commit(lambda: upsert(4))
     assert lakecurve.optimize(table.ours, "a").rows_rewritten == 2000
     assert trial.rows() == seen[-1]
     assert (len(seen[-1]), len(table.sql("SELECT * FROM {t}.delete_files"))) == (2000, 2)
@@ -310,6 +310,26 @@ def test_a_stream_of_upserts_goes_on_during_a_run(spark, catalog, tmp_path, befo
     lakecurve.optimize(table.ours, purge=True)
     assert trial.rows() == before
     assert table.sql("SELECT * FROM {t}.delete_files") == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "values"),
+    [
+        ("uuid", [f"'{a * 8}-0000-4000-{b}000-000000000000'" for a in "17f" for b in "08"]),
+        ("double", ["double('0.0')", "double('-0.0')"]),
+    ],
+)
+def test_merged_manifests_hide_no_partition(spark, catalog, tmp_path, kind, values):
+    table = SparkTable(spark, catalog, "iceberg", tmp_path)
+    table.sql("CREATE TABLE {t} (id long) USING iceberg")
+    table.add_column("p", kind)
+    table.java().updateSpec().addField("p").commit()
+    for value in values:
+        table.sql(f"INSERT INTO {{t}} VALUES (1, {value})")
+    before = [table.rows(f"p = {value}") for value in values]
+    assert all(before)
+    lakecurve.optimize(table.ours, "id", full=True)
+    assert [table.rows(f"p = {value}") for value in values] == before
 
 
 def test_a_declared_sort_order_is_claimed_only_where_it_holds(spark, catalog, tmp_path):
@@ -334,7 +354,9 @@ def test_java_reads_the_same_nanoseconds(request, spark, catalog, place):
     table = make(spark, catalog, locate(request, place), "iceberg", "lineage").table
     table.add_column("at", "timestamp_ns")
     table.add_column("instant", "timestamptz_ns", "2001-02-03T04:05:06.000000007+00:00")
-    ticks = [10**18 + 3, 10**18 + 1, 10**18 + 2]
+    filters = table.iceberg.expressions.Expressions
+    table.java().updateSpec().addField(filters.bucket("at", 1000)).commit()
+    ticks = [10**18 + 3, 10**18 + 1, -(10**17) - 1234]
     for i, tick in enumerate(ticks):
         lakecurve.append(
             table.ours, pa.table({"id": [-1 - i], "at": pa.array([tick], "timestamp[ns]")})
@@ -346,9 +368,9 @@ def test_java_reads_the_same_nanoseconds(request, spark, catalog, place):
         )
         return sorted(str(row.getField("at")) + " " + str(row.getField("instant")) for row in found)
 
-    filters = table.iceberg.expressions.Expressions
-    wanted = [filters.lessThan("id", 1), filters.equal("at", "2001-09-09T01:46:40.000000003")]
+    times = ["2001-09-09T01:46:40.000000003", "1966-10-31T14:13:19.999998766"]
+    wanted = [filters.lessThan("id", 1), *(filters.equal("at", each) for each in times)]
     before = list(map(read, wanted))
-    assert before[1] == ["2001-09-09T01:46:40.000000003 2001-02-03T04:05:06.000000007Z"]
+    assert before[1:] == [[f"{each} 2001-02-03T04:05:06.000000007Z"] for each in times]
     assert lakecurve.optimize(table.ours, "at", full=True).rows_rewritten == 2003
     assert list(map(read, wanted)) == before

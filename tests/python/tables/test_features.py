@@ -1,6 +1,7 @@
 """Column mapping, row ids, liquid clustering, variants, Iceberg v3 and equality deletes."""
 
 import json
+import math
 import struct
 
 import pyarrow as pa
@@ -175,6 +176,9 @@ def test_a_liquid_tables_own_keys_are_the_default_until_others_are_chosen(liquid
     assert lakecurve.status(liquid.table).by == ("secret",)
     liquid.cluster_by("secret", "id")
     assert lakecurve.status(liquid.table).by == ("secret", "id")
+    lakecurve.optimize(liquid.table)
+    liquid.cluster_by("id")
+    assert lakecurve.status(liquid.table).by == ("id",)
 
 
 def test_a_rival_changes_the_clustering_columns(liquid, before_commit):
@@ -206,6 +210,15 @@ def test_keys_outlast_the_start_of_column_mapping(delta):
     delta.commit({"metaData": metadata | {"schemaString": json.dumps(schema)}})
     status = lakecurve.status(delta.root)
     assert (status.by, status.verdict) == (("y",), "healthy")
+
+    renamed = schema["fields"][1] | {"name": "x"}
+    delta.commit(
+        {"metaData": metadata | {"schemaString": json.dumps(schema | {"fields": [renamed]})}}
+    )
+    with pytest.warns(UserWarning, match="x has been dropped"):
+        assert lakecurve.status(delta.root).by == ()
+
+    delta.commit({"metaData": metadata | {"schemaString": json.dumps(schema)}})
     lakecurve.optimize(delta.root, "x", full=True)
     assert delta.read().to_pydict() == {"y": [2, 1], "x": [3, 4]}
 
@@ -256,6 +269,32 @@ def test_old_rows_take_the_initial_default_and_new_ones_the_write_default(v3):
     lakecurve.append(v3.table, pa.table({"id": [7], "n": [None]}))
     lakecurve.optimize(v3.table, "id")
     assert pq.read_table(*v3.files())["n"].to_pylist() == [7, 7, 7, 7, 7, 7, 8, None]
+
+
+def test_a_column_with_a_hidden_ones_name_is_refused(v3):
+    v3.rename("secret", "_ROW_ID")
+    with pytest.raises(UnsupportedTableError, match="a column called _row_id"):
+        lakecurve.optimize(v3.table, "id")
+
+
+def test_a_default_may_be_infinite(v3):
+    v3.add_column("f", "double", initial_default="-Infinity")
+    lakecurve.optimize(v3.table, "id")
+    assert {row["f"] for row in v3.rows()} == {-math.inf}
+
+
+@pytest.mark.parametrize("is_partition", [False, True])
+def test_a_purge_clears_the_entries_of_files_that_have_gone(iceberg, is_partition):
+    iceberg.fill({"s": ["a", secret(1)]}, partition_by=["s"] * is_partition)
+    if is_partition:
+        iceberg.delete_rows(*iceberg.files(f"s = '{secret(1)}'"), [0])
+    else:
+        iceberg.table.delete(f"s = '{secret(1)}'")
+    assert lakecurve.optimize(iceberg.table, purge=True).commits == 1 + is_partition
+    assert not lakecurve.optimize(iceberg.table, purge=True).committed
+    lakecurve.vacuum(iceberg.table, retention_hours=0, force=True)
+    assert not any(secret(1) in text for text in bytes_held(iceberg))
+    assert iceberg.column("s") == ["a"]
 
 
 def test_an_unknown_member_is_left_out_of_its_struct(v3):

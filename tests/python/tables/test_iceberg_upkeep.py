@@ -1,5 +1,6 @@
 """Orphans, manifests and declared sort orders."""
 
+import gzip
 import shutil
 
 import pyarrow as pa
@@ -59,11 +60,17 @@ def test_orphans_are_the_old_files_that_nothing_names(iceberg):
     assert iceberg.on_disk() == on_disk - set(old)
 
 
-@pytest.mark.parametrize("doubt", ["another table", "another format", "a lost manifest"])
+@pytest.mark.parametrize(
+    "doubt", ["another table", "a zipped one", "another format", "a lost manifest"]
+)
 def test_no_orphan_is_deleted_in_doubt(iceberg, doubt):
     iceberg.fill({"x": [1]})
     (iceberg.root / "data/killed.parquet").touch()
-    if doubt == "another table":
+    if doubt == "a zipped one":
+        (iceberg.root / "metadata/v1.metadata.json.gz").write_bytes(
+            gzip.compress(b'{"table-uuid": "x"}')
+        )
+    elif doubt == "another table":
         other = iceberg.catalog.create_table(
             "db.u", pa.schema({"x": pa.int64()}), f"file://{iceberg.root}"
         )

@@ -11,17 +11,23 @@ from typing import Any
 
 from pyiceberg import manifest as spec
 from pyiceberg.avro.file import AvroFile, AvroOutputFile
+from pyiceberg.conversions import to_bytes
 from pyiceberg.io import FileIO
 from pyiceberg.manifest import ManifestContent, ManifestEntryStatus
+from pyiceberg.partitioning import PartitionSpec
 from pyiceberg.schema import Schema
 from pyiceberg.table.snapshots import Snapshot
-from pyiceberg.typedef import TableVersion
+from pyiceberg.typedef import Record, TableVersion
+from pyiceberg.types import DoubleType, FloatType, IntegerType, ListType, NestedField, StructType
 
 from lakecurve._tables.iceberg.catalogs import CatalogTable
 from lakecurve._tables.iceberg.schemas import manifest_schema
 
 _CODEC = {"avro.codec": "deflate"}
 _BLOCK_ENTRIES = 256
+_LOWER_BOUND = 2  # In the summary of a partition field. The upper follows.
+# pyiceberg makes these ids longs, which Java cannot read.
+_AS_SPECIFIED = {135: NestedField(135, "equality_ids", ListType(136, IntegerType()), False)}
 
 
 class _Member:
@@ -149,6 +155,7 @@ class ManifestWriter:
 
         def layout(version: TableVersion) -> Schema:
             file = spec.data_file_with_partition(partitioning.partition_type(schema), version)
+            file = StructType(*(_AS_SPECIFIED.get(each.field_id, each) for each in file.fields))
             return spec.manifest_entry_schema_with_data_file(version, file)
 
         left = iter(entries)
@@ -176,9 +183,23 @@ class ManifestWriter:
                 partition_spec_id=spec_id,
                 content=content,
                 added_snapshot_id=self._snapshot_id,
-                partitions=spec.construct_partition_summaries(partitioning, schema, partitions),
+                partitions=_summaries(partitioning, schema, partitions),
                 **_totals(written),
             )
+
+
+def _summaries(
+    partitioning: PartitionSpec, schema: Schema, partitions: list[Record]
+) -> list[spec.PartitionFieldSummary]:
+    """A zero stands for both, which Java tells apart and pyiceberg does not."""
+    summaries = spec.construct_partition_summaries(partitioning, schema, partitions)
+    for field, summary in zip(partitioning.partition_type(schema).fields, summaries, strict=True):
+        if isinstance(kind := field.field_type, FloatType | DoubleType):
+            zeros = [to_bytes(kind, each) for each in (-0.0, 0.0)]
+            for position, zero in enumerate(zeros, _LOWER_BOUND):
+                if summary[position] in zeros:
+                    summary[position] = zero
+    return summaries
 
 
 def _totals(entries: Sequence[Entry]) -> dict[str, Any]:

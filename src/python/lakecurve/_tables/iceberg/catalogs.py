@@ -4,6 +4,7 @@ pyiceberg 0.12 cannot parse all of format version 3, and writes none of it. A RE
 its own metadata. For a SQL catalog we read and write the file, and swap the pointer to it.
 """
 
+import gzip
 import json
 import posixpath
 import sys
@@ -14,7 +15,6 @@ from pydantic import TypeAdapter
 from pyiceberg import exceptions
 from pyiceberg.catalog import Catalog, MetastoreCatalog
 from pyiceberg.io import FileIO, load_file_io
-from pyiceberg.serializers import Compressor
 from pyiceberg.table import StaticTable, Table, update
 from pyiceberg.table.locations import LocationProvider, load_location_provider
 from pyiceberg.table.metadata import TableMetadata, TableMetadataUtil
@@ -76,11 +76,9 @@ def _is_sql(catalog: Catalog) -> bool:
 
 def read_document(io: FileIO, location: str) -> Json:
     """A metadata file, which may be compressed."""
-    with (
-        io.new_input(location).open() as stored,
-        Compressor.get_compressor(location).stream_decompressor(stored) as stream,
-    ):
-        return dict(json.loads(stream.read()))
+    is_gzip = location.endswith((".gz.metadata.json", ".metadata.json.gz"))
+    with io.new_input(location).open() as stored:
+        return dict(json.loads(gzip.decompress(stored.read()) if is_gzip else stored.read()))
 
 
 class CatalogTable:

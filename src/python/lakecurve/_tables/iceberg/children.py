@@ -74,8 +74,11 @@ class ChildWriter:
         added: Sequence[File],
         age: int | None,
         facts: Mapping[str, str],
+        *,
+        purges: bool,
     ) -> None:
         """`age` is the data sequence number of a rewrite's files, and None for an append."""
+        self._purges = purges
         self._table = table.table
         self._store = table.store
         self._policy = MergePolicy(table)
@@ -133,6 +136,10 @@ class ChildWriter:
         chosen = {
             m for m, live in parent.manifests.items() if any(e.file.key in gone for e in live)
         }
+        if self._purges:  # Written again, they lose the entries of files that have gone.
+            chosen.update(
+                m for m, live in parent.manifests.items() if live and m.deleted_files_count
+            )
         if self._age is not None or self._policy.is_crowded(parent):
             written = {
                 *map(_kind, chosen),
@@ -165,7 +172,7 @@ class ChildWriter:
         for entry in entries:
             is_data = entry.file.content == DataFileContent.DATA
             content = ManifestContent.DATA if is_data else ManifestContent.DELETES
-            groups[entry.file.spec_id, content].append(entry)
+            groups[entry.file.spec_id, content, _signs(entry)].append(entry)
         writer = avro.ManifestWriter(
             self._table,
             self._id,
@@ -174,9 +181,17 @@ class ChildWriter:
         )
         return [
             manifest
-            for kind, group in groups.items()
-            for manifest in writer.write(*kind, sorted(group, key=_partition_order))
+            for (spec_id, content, _), group in groups.items()
+            for manifest in writer.write(spec_id, content, sorted(group, key=_partition_order))
         ]
+
+
+def _signs(entry: Entry) -> tuple[bool, ...]:
+    """Java orders UUIDs by signed halves, and others do not. With equal signs, all agree."""
+    values = entry.file.partition
+    found = (plain(values[i]) for i in range(len(values)))
+    uuids = [each for each in found if isinstance(each, bytes) and len(each) == 16]
+    return tuple(each[start] > 127 for each in uuids for start in (0, 8))
 
 
 def _partition_order(entry: Entry) -> list[tuple[bool, object]]:

@@ -35,9 +35,13 @@ class IcebergCommitter(Committer):
         return schemas.defaults(self.snapshot.history[self._metadata.current_schema_id], "write")
 
     def needs_tidying(self, *, purge: bool) -> bool:
-        contents = self.snapshot.contents
-        has_litter = purge and bool(contents.spent_deletes((), self._age))
-        return has_litter or MergePolicy(self.snapshot).is_crowded(contents)
+        return self._is_untidy(self.snapshot.reader.read(self._table.metadata), purge=purge)
+
+    def _is_untidy(self, contents: Contents, *, purge: bool) -> bool:
+        if MergePolicy(self.snapshot).is_crowded(contents):
+            return True
+        reader = self.snapshot.reader
+        return purge and bool(contents.spent_deletes((), self._age) or reader.has_traces(contents))
 
     def split(self, rows: pa.Table) -> Iterator[tuple[Partition, pa.Table]]:
         paths = {field_id(leaf.field): leaf.path for leaf in self.snapshot.leaves.values()}
@@ -57,6 +61,13 @@ class IcebergCommitter(Committer):
 
     def check_writable(self, change: Change) -> None:
         self._table.check_writable()
+        taken = {name.lower() for name in self.snapshot.row_schema.names}
+        for column in self.snapshot.lineage if len(change.removed) else ():
+            if column.name in taken:
+                raise UnsupportedTableError(
+                    f"a column called {column.name} is not supported in Iceberg v3, which has a "
+                    "hidden one of that name: rename it"
+                )
         spec_ids = {self.snapshot.entries[i].file.spec_id for i in change.removed}
         for spec_id in spec_ids or {self._metadata.default_spec_id}:
             partitions.check_transforms(self.snapshot.specs[spec_id])
@@ -74,7 +85,8 @@ class IcebergCommitter(Committer):
             for part, file in change.added
         ]
         facts = change.settings() | change.figures(table.listing)
-        self._child = ChildWriter(table, added, None if change.adds_rows else self._age, facts)
+        age = None if change.adds_rows else self._age
+        self._child = ChildWriter(table, added, age, facts, purges=change.purges)
         try:
             super().commit(change)
         finally:
@@ -87,7 +99,7 @@ class IcebergCommitter(Committer):
         gone: set[Key] = {(location, None) for location in removed}
         if not change.adds_rows:
             gone |= parent.spent_deletes(removed, self._age)
-        is_empty = not (gone or change.added or MergePolicy(self.snapshot).is_crowded(parent))
+        is_empty = not (gone or change.added or self._is_untidy(parent, purge=change.purges))
         child = None if is_empty else self._child.write(parent, gone)
         change.may_be_live = True
         if not commits.publish(self._table, child, change.properties):

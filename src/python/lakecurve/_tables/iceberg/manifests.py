@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from pyiceberg.manifest import DataFileContent, FileFormat
+from pyiceberg.manifest import DataFileContent, FileFormat, ManifestEntryStatus
 from pyiceberg.table.metadata import TableMetadata
 from pyiceberg.transforms import VoidTransform
 from pyiceberg.typedef import Record
@@ -130,6 +130,22 @@ class ManifestReader:
                 by_position.append(entry)
         self._match_deletes(by_position, contents)
         return contents
+
+    def has_traces(self, contents: Contents) -> bool:
+        """Whether the entries of files that have gone hold values that no live file needs."""
+        live = {partition_of(entry.file) for entry in contents.data.values()}
+
+        def search(manifest: Manifest) -> bool:
+            entries = avro.read_entries(self._store.io, manifest, live_only=False)
+            gone = (each.file for each in entries if each.status == ManifestEntryStatus.DELETED)
+            return any(
+                file.lower_bounds or (len(file.partition) and partition_of(file) not in live)
+                for file in gone
+            )
+
+        return any(
+            self._store.overlap(search, [m for m in contents.manifests if m.deleted_files_count])
+        )
 
     def _match_deletes(self, entries: list[Entry], contents: Contents) -> None:
         new = [entry.file for entry in entries if entry.file.key not in self._deletes]

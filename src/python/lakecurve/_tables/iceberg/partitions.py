@@ -21,7 +21,7 @@ from pyiceberg.transforms import (
     VoidTransform,
 )
 from pyiceberg.typedef import Record
-from pyiceberg.types import IcebergType, TimestampNanoType, TimestamptzNanoType
+from pyiceberg.types import IcebergType, TimestampNanoType, TimestampType, TimestamptzNanoType
 
 from lakecurve import _native
 from lakecurve._tables.iceberg.schemas import arrow_type, plain, schema_for, stored_values
@@ -108,7 +108,11 @@ def split(
         if isinstance(field.transform, TimeTransform):
             keys.append(_periods(column, str(field.transform)))
             continue
-        transform = field.transform.pyarrow_transform(metadata.schema().find_type(field.source_id))
+        kind = metadata.schema().find_type(field.source_id)
+        if getattr(column.type, "unit", "") == "ns":  # Its bucket is that of its microsecond.
+            kind, micros = TimestampType(), column.to_numpy().astype("datetime64[us]")
+            column = pa.chunked_array([pa.array(micros, mask=column.is_null().to_numpy())])
+        transform = field.transform.pyarrow_transform(kind)
         keys.append(transform(column.cast(storage_type(column.type))))
     for scalars, part in group_rows(keys, rows):
         yield Record(*(stored_values(pa.repeat(scalar, 1))[0] for scalar in scalars)), part

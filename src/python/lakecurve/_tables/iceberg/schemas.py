@@ -84,7 +84,10 @@ def defaults(schema: Json, kind: str) -> dict[int, pa.Array]:
             )
         declared: Any = NestedField.model_validate(simplified(column)).field_type
         stored = arrow_type(declared)
-        if getattr(stored, "unit", "") == "ns":  # Python's times are too coarse.
+        # Python's times are too coarse, and JSON spells some floats as text.
+        if getattr(stored, "unit", "") == "ns" or (
+            pa.types.is_floating(stored) and isinstance(value, str)
+        ):
             found[column["id"]] = pa.array([value]).cast(stored)
         else:
             found[column["id"]] = pa.array([plain(conversions.from_json(declared, value))], stored)

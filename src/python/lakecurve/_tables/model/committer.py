@@ -29,6 +29,7 @@ class Change:
     removed: Positions = field(default_factory=lambda: np.arange(0))
     added: list[tuple[Partition, NewFile]] = field(default_factory=list)
     properties: Mapping[str, str] = field(default_factory=dict)
+    purges: bool = False  #: Whether metadata must forget the values of files that have gone.
     #: What the added files are clustered by, and the size that they were cut to.
     spec: _native.KeySpec | None = None
     target_file_bytes: int = 0
@@ -84,7 +85,7 @@ class Committer(ABC):
         return {}
 
     def needs_tidying(self, *, purge: bool) -> bool:
-        """Whether a commit that moves no rows would be of use."""
+        """Whether a commit that moves no rows would be of use, after those made so far."""
         return False
 
     @abstractmethod

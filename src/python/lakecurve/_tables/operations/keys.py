@@ -47,7 +47,8 @@ def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | Non
     spec = _resolve(table, _native.KeySpec(columns, order=order))
     fingerprint = _fingerprint(table, spec)
     if stored is not None and fingerprint == _fingerprint(table, stored):
-        return Keys(spec, fingerprint, {})
+        is_superseded = _follows_own_keys(table) and table.properties.get(_BY)
+        return Keys(spec, fingerprint, {_BY: "", _OWN_KEYS: ""} if is_superseded else {})
     return Keys(spec, fingerprint, _properties(table, spec))
 
 
@@ -66,6 +67,10 @@ def _properties(table: Snapshot, spec: _native.KeySpec) -> dict[str, str]:
                 "engines go on clustering by those"
             )
     return properties
+
+
+def _follows_own_keys(table: Snapshot) -> bool:
+    return bool(table.own_keys) and table.properties.get(_OWN_KEYS) != _own_keys_text(table)
 
 
 def _own_keys_text(table: Snapshot) -> str:
@@ -101,7 +106,7 @@ def _fingerprint(table: Snapshot, spec: _native.KeySpec) -> str:
 
 def _stored_spec(table: Snapshot, *, quiet: bool) -> _native.KeySpec | None:
     """The keys that were chosen last, with us or in the format's own way."""
-    is_own = table.own_keys and table.properties.get(_OWN_KEYS) != _own_keys_text(table)
+    is_own = _follows_own_keys(table)
     by = by_text(table.own_keys) if is_own else table.properties.get(_BY)
     if not by:
         return None
@@ -122,11 +127,19 @@ def _follow_columns(
     """Stored keys under their columns' present names, less those that have been dropped."""
     by_id = {field_id(leaf.field): name for name, leaf in table.leaves.items()}
     by_identity = {table.identity(leaf): name for name, leaf in table.leaves.items()}
-    ids = {} if None in by_id else dict(json.loads(table.properties.get(_FIELD_IDS, "{}")))
+    ids = dict(json.loads(table.properties.get(_FIELD_IDS, "{}")))
+
+    def follow(name: str) -> str | None:
+        if None in by_id:  # No column has an id, though they may have had.
+            return None if name in ids and name not in table.leaves else name
+        if name in ids:
+            return by_id.get(ids[name])
+        # Keys from before a Delta table was mapped have no ids, and their names live on in files.
+        return by_identity.get(name) if table.format == "delta" else name
+
     weights = {}
     for name, weight in zip(spec.columns, spec.weights, strict=True):
-        # Keys from before a Delta table was mapped have no ids, and their names live on in files.
-        if present := by_id.get(ids[name]) if name in ids else by_identity.get(name, name):
+        if present := follow(name):
             weights[present] = weight
         elif not quiet:
             warn(f"key column {name} has been dropped, and is ignored; give by to choose anew")

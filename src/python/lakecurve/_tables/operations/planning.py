@@ -20,6 +20,7 @@ class Plan:
     groups: list[Positions]  #: Each is oldest first.
     output_file_count: int
     deferred_bytes: int
+    purges: bool
     well_clustered: Positions  #: Files that we did not cluster, and that are as good as if we had.
     depths: Sequence[_native.KeyDepth]  #: For each key column, if a forecast was asked for.
 
@@ -86,6 +87,7 @@ def plan(
         [oldest_first[group.files] for group in groups],
         sum(group.file_count for group in groups),
         planned.deferred_bytes,
+        purge,
         oldest_first[planned.well_clustered],
         depths,
     )

@@ -9,7 +9,7 @@ import numpy as np
 from lakecurve._native import format_count
 from lakecurve._tables.model.columns import has_variant
 from lakecurve._tables.model.committer import Change
-from lakecurve._tables.model.files import NewFile, Positions
+from lakecurve._tables.model.files import NewFile
 from lakecurve._tables.operations.job import Job
 from lakecurve._tables.operations.planning import Plan
 from lakecurve._tables.operations.writing import Progress, RewriteTask
@@ -31,7 +31,7 @@ class OptimizeResult:
     order: str | None
     keys_changed: bool
     committed: bool
-    commits: int  #: More than one only after a long run.
+    commits: int  #: More than one only after a long run, or a purge that empties a partition.
     version: int | None  #: The Delta version or Iceberg snapshot id that the table was left at.
 
 
@@ -80,11 +80,14 @@ def carry_out(
     job.check(Change(removed=plan.files))
     if has_variant(table.schema):  # Only footers tell a shredded one, which is refused.
         table.file_set(plan.files).with_other_columns()
-    steps = _Steps(job, plan.groups, runner or Runner(run_here), progress)
+    steps = _Steps(job, plan, runner or Runner(run_here), progress)
     try:
         steps.commit_next(commit_seconds)
         while steps.done < len(plan.groups):
             job.committer.prepare_next()
+            steps.commit_next(commit_seconds)
+        # A commit must name the partitions of the files that it removes. Only the next can forget.
+        if plan.purges and job.committer.needs_tidying(purge=True):
             steps.commit_next(commit_seconds)
     except BaseException as error:
         if job.commit_count:
@@ -105,11 +108,10 @@ def carry_out(
 
 
 class _Steps:
-    def __init__(
-        self, job: Job, groups: Sequence[Positions], runner: Runner, progress: Progress | None
-    ) -> None:
+    def __init__(self, job: Job, plan: Plan, runner: Runner, progress: Progress | None) -> None:
         self._job = job
-        self._groups = groups
+        self._groups = plan.groups
+        self._purges = plan.purges
         self._runner = runner
         self._progress = progress
         self.done = 0  #: Of the groups.
@@ -117,6 +119,7 @@ class _Steps:
 
     def commit_next(self, seconds: float) -> None:
         change, first = self._job.new_change(), self.done
+        change.purges = self._purges
         directories: set[str] = set()
         with self._job.committing(change, directories):
             while self.done < len(self._groups):

@@ -11,6 +11,7 @@ from lakecurve import _native
 from lakecurve._arguments import Size, check_counts, size_bytes
 from lakecurve._tables.model.snapshot import ParquetSettings, Snapshot
 from lakecurve._tables.operations.keys import Keys, find_columns
+from lakecurve._warnings import warn
 
 _DEFAULT_TARGET_BYTES = 1 << 30
 
@@ -126,6 +127,8 @@ def _parquet_settings(table: Snapshot, properties: Mapping[str, str]) -> Parquet
         if listed := properties.get(name := _BLOOM):
             wanted = set(json.loads(listed))
             bloom = [each for each, leaf in table.leaves.items() if table.identity(leaf) in wanted]
+            if len(bloom) < len(wanted):
+                warn("a column with a Bloom filter has been dropped; give bloom to choose anew")
             settings = replace(settings, bloom=bloom, no_bloom=(), keeps_bloom=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"table property {name} cannot be used: {error}") from None
