@@ -1,8 +1,8 @@
 """What `optimize` does with a table that others write to: their deletes, and their clustering.
 
 A table gets 30 daily appends, each followed by `optimize`, and six deletes by deltalake or
-pyiceberg, which copy the files that they touch. Only rows and files are counted, so any machine
-gives the same figures.
+pyiceberg, which copy the files that they touch. Only rows and files are counted. The order in which
+deltalake writes rows moves the figures a little from run to run.
 """
 
 import argparse
@@ -48,11 +48,15 @@ def depth(lake: Lake) -> float:
     return statistics.mean(lakecurve.status(lake.table, _KEYS).mean_depth.values())
 
 
-def fresh_depth(lake: Lake, file_size: str) -> float:
+def fresh_depth(lake: Lake, file_size: str | None) -> float:
+    """With no size, in as many files as it has now."""
     with tempfile.TemporaryDirectory() as folder:
         copy = type(lake)(Path(folder))
         copy.fill(lake.read())
         lakecurve.optimize(copy.table, _KEYS, target_file_size=file_size, full=True)
+        if file_size is None:
+            size = lakecurve.status(copy.table).bytes // len(lake.files())
+            lakecurve.optimize(copy.table, target_file_size=size, full=True)
         return depth(copy)
 
 
@@ -99,7 +103,7 @@ def others(seeds: int) -> None:
             lake.table.optimize.z_order(_KEYS, target_size=size)
             sizes = [file.stat().st_size for file in lake.files()]
             target = str(statistics.median_high(sizes))
-            ratio = depth(lake) / fresh_depth(lake, target)
+            ratio = depth(lake) / fresh_depth(lake, None)
             rows = lakecurve.optimize(lake.table, _KEYS, target_file_size=target).rows_rewritten
             share = rows / _DAYS / _DAILY_ROWS
             print(f"  keys below {top:<8,}{len(sizes):4} files{ratio:8.2f}x{share:7.0%}")
