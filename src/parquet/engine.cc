@@ -299,7 +299,7 @@ class Rewriter {
   uint32_t fitted_file_count_ = 0;
   int mends_ = 0;
   std::optional<Edges> edges_;
-  Workspace workspace_;
+  RewriteWorkspace workspace_;
   FileFormat format_ = plan_.format;
   OutputFiles output_;
   parquet::RewriteResult result_;

@@ -9,7 +9,7 @@
 
 namespace lakecurve::internal {
 
-Workspace::Workspace(const RewritePlan& plan, const RewriteTask& task, Job& job)
+RewriteWorkspace::RewriteWorkspace(const RewritePlan& plan, const RewriteTask& task, Job& job)
     : plan_(plan),
       task_(task),
       job_(job),
@@ -17,7 +17,7 @@ Workspace::Workspace(const RewritePlan& plan, const RewriteTask& task, Job& job)
       spill_directory_(SpillDirectory(plan.options.resources, task.destination)),
       store_(std::in_place, 0, spill_directory_) {}
 
-absl::StatusOr<KeySample> Workspace::Sample(size_t max_rows) {
+absl::StatusOr<KeySample> RewriteWorkspace::Sample(size_t max_rows) {
   // The sample decides what is written, so its size cannot follow the budget. Only keys of about
   // 200 bytes or more meet this limit.
   constexpr uint64_t kBaseBytes = 12 << 20;
@@ -30,7 +30,7 @@ absl::StatusOr<KeySample> Workspace::Sample(size_t max_rows) {
   return sample;
 }
 
-absl::Status Workspace::Distribute(const Edges* edges, uint64_t row_count, uint64_t bytes) {
+absl::Status RewriteWorkspace::Distribute(const Edges* edges, uint64_t row_count, uint64_t bytes) {
   size_t bucket_count = 1;
   if (edges != nullptr) {
     key_ = edges->key();
@@ -57,13 +57,13 @@ absl::Status Workspace::Distribute(const Edges* edges, uint64_t row_count, uint6
                            rows_.buckets);
 }
 
-BucketedTable Workspace::table() const {
+BucketedTable RewriteWorkspace::table() const {
   return {plan_.format.schema(), plan_.key_fields, key_ ? &*key_ : nullptr, *store_, rows_.buckets};
 }
 
-absl::StatusOr<WritePass> Workspace::PlanWriting(const FileFormat& format,
-                                                 std::span<const RowRun> runs, size_t file_count,
-                                                 uint64_t file_rows) {
+absl::StatusOr<WritePass> RewriteWorkspace::PlanWriting(const FileFormat& format,
+                                                        std::span<const RowRun> runs,
+                                                        size_t file_count, uint64_t file_rows) {
   uint64_t most_rows = 0;
   for (const RowRun& run : runs) most_rows = std::max(most_rows, run.end - run.begin);
   WriteCosts costs =
@@ -80,7 +80,7 @@ absl::StatusOr<WritePass> Workspace::PlanWriting(const FileFormat& format,
 }
 
 // Of the buckets that any one run reaches into.
-uint64_t Workspace::MostBytesIn(std::span<const RowRun> runs) const {
+uint64_t RewriteWorkspace::MostBytesIn(std::span<const RowRun> runs) const {
   std::vector<uint64_t> row_starts = {0};
   std::vector<uint64_t> byte_starts = {0};
   for (const Bucket& bucket : rows_.buckets) {
@@ -96,12 +96,12 @@ uint64_t Workspace::MostBytesIn(std::span<const RowRun> runs) const {
   return most;
 }
 
-ReadShare Workspace::ShareFor(size_t bucket_count) const {
+ReadShare RewriteWorkspace::ShareFor(size_t bucket_count) const {
   return budget_.ForReading(task_.source.split_count(), task_.source.scan_bytes(), bucket_count,
                             plan_.format.schema().leaf_count());
 }
 
-Pass Workspace::MakePass(const ReadShare& share) {
+Pass RewriteWorkspace::MakePass(const ReadShare& share) {
   return {plan_.format.schema(),
           plan_.key_fields,
           share.lanes,
@@ -110,12 +110,12 @@ Pass Workspace::MakePass(const ReadShare& share) {
           [this] { return has_enough(); }};
 }
 
-uint64_t Workspace::needed_bytes() const {
+uint64_t RewriteWorkspace::needed_bytes() const {
   return NeededBytes(plan_.format.schema().leaf_count(), peaks_.row_bytes, peaks_.page_bytes);
 }
 
 // No footer tells the size of the largest row or page, so the figure takes a reading of all rows.
-absl::Status Workspace::CheckBudget() {
+absl::Status RewriteWorkspace::CheckBudget() {
   constexpr uint64_t kMegabyte = 1 << 20;
   if (has_enough()) return absl::OkStatus();
   ResetStore(0);
@@ -130,7 +130,7 @@ absl::Status Workspace::CheckBudget() {
                  PartsNeeded(needed_bytes(), kMegabyte), "MB");
 }
 
-void Workspace::ResetStore(uint64_t memory_bytes) {
+void RewriteWorkspace::ResetStore(uint64_t memory_bytes) {
   spilled_before_ = spilled_bytes();
   rows_ = {};
   store_.emplace(memory_bytes, spill_directory_);

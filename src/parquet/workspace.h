@@ -25,9 +25,9 @@ struct RowRun {
 
 // Borrows all that it is given. Its passes fail, with the figure that would do, as soon as they
 // meet something that the budget cannot hold. Nothing has been written by then.
-class Workspace {
+class RewriteWorkspace {
  public:
-  Workspace(const RewritePlan& plan, const RewriteTask& task, Job& job);
+  RewriteWorkspace(const RewritePlan& plan, const RewriteTask& task, Job& job);
 
   // Drops the stored rows.
   absl::StatusOr<KeySample> Sample(size_t max_rows);

@@ -17,14 +17,14 @@ DepthModel::DepthModel(const Statistics& statistics, std::vector<size_t> partiti
                           : has_weights               ? key.columns[c].weight
                                                       : 1;
     axes_.push_back({weight, MostSlabs(own, c)});
-    extents_.push_back(MeasureExtents(own, c));
+    bands_.push_back(MeasureBands(own, c));
   }
 }
 
 DepthModel::Depths DepthModel::Now(std::span<const size_t> files) const {
   Depths depths(axes_.size());
   for (size_t c = 0; c < depths.size(); ++c) {
-    for (const size_t file : files) depths[c] += ExtentOf(file, c).high - ExtentOf(file, c).low;
+    for (const size_t file : files) depths[c] += BandOf(file, c).high - BandOf(file, c).low;
   }
   return depths;
 }
@@ -51,17 +51,17 @@ double DepthModel::Mean(const Depths& depths) const {
   return sum / total_weight;
 }
 
-const Extent& DepthModel::ExtentOf(size_t file, size_t column) const {
-  return extents_[column][std::ranges::lower_bound(partition_, file) - partition_.begin()];
+const Band& DepthModel::BandOf(size_t file, size_t column) const {
+  return bands_[column][std::ranges::lower_bound(partition_, file) - partition_.begin()];
 }
 
 double DepthModel::Reach(std::span<const size_t> files, size_t column) const {
-  std::vector<Extent> extents;
-  extents.reserve(files.size());
-  for (const size_t file : files) extents.push_back(ExtentOf(file, column));
-  std::ranges::sort(extents, {}, &Extent::low);
+  std::vector<Band> bands;
+  bands.reserve(files.size());
+  for (const size_t file : files) bands.push_back(BandOf(file, column));
+  std::ranges::sort(bands, {}, &Band::low);
   double reach = 0;
-  for (double end = 0; const auto [low, high] : extents) {
+  for (double end = 0; const auto [low, high] : bands) {
     reach += std::max(high - std::max(low, end), 0.0);
     end = std::max(end, high);
   }

@@ -32,13 +32,13 @@ class DepthModel {
   double Mean(const Depths& depths) const;
 
  private:
-  const Extent& ExtentOf(size_t file, size_t column) const;
+  const Band& BandOf(size_t file, size_t column) const;
   // The share of the partition's rows whose values lie in the range of any of the files.
   double Reach(std::span<const size_t> files, size_t column) const;
 
   std::vector<size_t> partition_;
   std::vector<GridAxis> axes_;
-  std::vector<std::vector<Extent>> extents_;  // By column and position in partition_.
+  std::vector<std::vector<Band>> bands_;  // By column and position in partition_.
 };
 
 }  // namespace lakecurve::internal

@@ -65,8 +65,7 @@ std::vector<Event> EventsOf(const Statistics& statistics, size_t column) {
 
 // Each container's rows go in equal parts to the peaks in its range. Containers weigh the same if
 // any row count is unknown.
-std::vector<Extent> ExtentsOf(const std::vector<Event>& events,
-                              std::span<const int64_t> row_counts) {
+std::vector<Band> BandsOf(const std::vector<Event>& events, std::span<const int64_t> row_counts) {
   std::vector<std::pair<size_t, size_t>> peaks(row_counts.size());  // The first, and past the last.
   size_t peak_count = 0;
   for (size_t i = 0; i < events.size(); ++i) {
@@ -88,17 +87,17 @@ std::vector<Extent> ExtentsOf(const std::vector<Event>& events,
     below.push_back(below.back() + std::max(rows += change, 0.0));
   }
   const double total = below.back() > 0 ? below.back() : 1;
-  std::vector<Extent> extents;
-  extents.reserve(peaks.size());
+  std::vector<Band> bands;
+  bands.reserve(peaks.size());
   for (const auto& [first, end] : peaks)
-    extents.push_back({below[first] / total, below[end] / total});
-  return extents;
+    bands.push_back({below[first] / total, below[end] / total});
+  return bands;
 }
 
 }  // namespace
 
-std::vector<Extent> MeasureExtents(const Statistics& statistics, size_t column) {
-  return ExtentsOf(EventsOf(statistics, column), statistics.row_counts());
+std::vector<Band> MeasureBands(const Statistics& statistics, size_t column) {
+  return BandsOf(EventsOf(statistics, column), statistics.row_counts());
 }
 
 Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
@@ -107,8 +106,8 @@ Overlap MeasureOverlap(const Statistics& statistics, size_t column) {
   for (const uint8_t traits : StatisticsAccess::column(statistics, column).traits) {
     if ((traits & kMayHoldValue) != 0 && (traits & kBounded) != kBounded) ++overlap.unbounded_count;
   }
-  for (const Extent& extent : ExtentsOf(events, statistics.row_counts())) {
-    overlap.mean_depth += extent.high - extent.low;
+  for (const Band& band : BandsOf(events, statistics.row_counts())) {
+    overlap.mean_depth += band.high - band.low;
   }
   overlap.max_depth = MaxDepth(events);
   return overlap;

@@ -13,13 +13,13 @@ namespace lakecurve::internal {
 
 // A container's range, as about the shares of all rows that lie below each end. Its length is the
 // chance that a filter for the value of a random row opens the container.
-struct Extent {
+struct Band {
   double low = 0;
   double high = 0;
 };
 
 // One for each container. Their lengths add up to the mean depth.
-std::vector<Extent> MeasureExtents(const Statistics& statistics, size_t column);
+std::vector<Band> MeasureBands(const Statistics& statistics, size_t column);
 
 // Takes O(n log n) for n containers. REQUIRES: column < statistics.fields().size().
 LAKECURVE_EXPORT Overlap MeasureOverlap(const Statistics& statistics, size_t column);

@@ -1,6 +1,7 @@
 """The `lakecurve-table` command."""
 
 import argparse
+import contextlib
 import dataclasses
 import json
 import os
@@ -74,7 +75,8 @@ class _Console:
     def fail(self, kind: str, message: str, exit_status: int) -> int:
         self.say(message if kind == "interrupted" else f"error: {message}")
         if self._as_json:
-            self.show(json.dumps({"error": message, "kind": kind, "exit_status": exit_status}))
+            with contextlib.suppress(OSError):  # Which may be the very error.
+                self.show(json.dumps({"error": message, "kind": kind, "exit_status": exit_status}))
         return exit_status
 
 
