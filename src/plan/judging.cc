@@ -11,10 +11,11 @@
 namespace lakecurve::internal {
 namespace {
 
-// Multiples of the ideal depth. Hilbert order leaves 1 to 1.25, and Z-order up to about 1.5. One
-// column may be further off than the mean, as a curve's last level favours some.
+// Multiples of the ideal depth. One column may be further off than the mean, as a curve's last
+// level favours some.
 constexpr double kWellClustered = 1.6;
 constexpr double kWellClusteredColumn = 2;
+// The most that a fresh layout is taken to have. Hilbert order leaves 1.1 to 1.3.
 constexpr double kMostAchieved = 1.3;
 // The bounds of fewer files tell too little.
 constexpr size_t kFewestFilesToJudge = 4;

@@ -139,7 +139,7 @@ std::vector<Run> WithinBudget(const internal::Policies& policies,
   for (const auto& [need, p] : needs) {
     if (need > left) {
       if (left == 0) break;
-      wanted[p] = policies.Plan(partitions[p], std::min(left, options.max_group_bytes));
+      wanted[p] = policies.Plan(partitions[p], std::min(left, options.max_group_bytes)).groups;
     }
     for (Run& group : wanted[p]) {
       if (group.size_bytes > left) continue;
@@ -174,8 +174,11 @@ absl::StatusOr<Plan> PlanRewrites(const TableFiles& table, const PlanOptions& op
   const internal::Policies policies(table, options, clustering);
   std::vector<std::vector<Run>> wanted;
   int64_t wanted_bytes = 0;
+  std::vector<size_t> well_clustered;
   for (const std::vector<Run>& files : partitions) {
-    wanted_bytes += TotalBytes(wanted.emplace_back(policies.Plan(files, options.max_group_bytes)));
+    internal::Policies::Choice choice = policies.Plan(files, options.max_group_bytes);
+    wanted_bytes += TotalBytes(wanted.emplace_back(std::move(choice.groups)));
+    std::ranges::copy(choice.well_clustered, std::back_inserter(well_clustered));
   }
 
   std::vector<Run> groups;
@@ -186,17 +189,16 @@ absl::StatusOr<Plan> PlanRewrites(const TableFiles& table, const PlanOptions& op
       std::move(runs.begin(), runs.end(), std::back_inserter(groups));
   }
 
-  Plan plan{.deferred_bytes = wanted_bytes - TotalBytes(groups), .clustering = clustering};
+  std::ranges::sort(well_clustered);
+  Plan plan{.deferred_bytes = wanted_bytes - TotalBytes(groups),
+            .clustering = clustering,
+            .well_clustered = std::move(well_clustered)};
   for (Run& group : groups) {
     std::sort(group.files.begin(), group.files.end());
     const uint32_t file_count = OutputFileCount(group, table.files, options.target_file_bytes);
     plan.groups.push_back(
         {std::move(group.files), group.size_bytes, group.live_row_count, file_count});
   }
-  for (const std::vector<Run>& files : partitions) {
-    std::ranges::copy(policies.WellClustered(files).files, std::back_inserter(plan.well_clustered));
-  }
-  std::ranges::sort(plan.well_clustered);
   return plan;
 }
 

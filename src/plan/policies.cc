@@ -77,9 +77,9 @@ DepthModel ModelOf(const TableFiles& table, std::span<const Run> files, const Ke
   return {table.key_statistics, std::move(positions), key};
 }
 
-std::vector<Run> Policies::Plan(std::span<const Run> files, int64_t max_bytes) const {
-  if (options_.mode == PlanMode::kBinPack) return BinPack(files, max_bytes);
-  if (options_.mode == PlanMode::kFull) return ClusterFully(files, max_bytes);
+Policies::Choice Policies::Plan(std::span<const Run> files, int64_t max_bytes) const {
+  if (options_.mode == PlanMode::kBinPack) return {BinPack(files, max_bytes)};
+  if (options_.mode == PlanMode::kFull) return {ClusterFully(files, max_bytes)};
   return ClusterIncrementally(files, max_bytes);
 }
 
@@ -131,11 +131,11 @@ std::vector<Run> Policies::ClusterFully(std::span<const Run> files, int64_t max_
   return groups;
 }
 
-std::vector<Run> Policies::ClusterIncrementally(std::span<const Run> files,
+Policies::Choice Policies::ClusterIncrementally(std::span<const Run> files,
                                                 int64_t max_bytes) const {
   Triage triage = Sort(files);
-  if (Run adopted = Adopt(files, triage); !adopted.files.empty())
-    triage.runs.push_back(std::move(adopted));
+  Run adopted = Adopt(files, triage);
+  if (!adopted.files.empty()) triage.runs.push_back(adopted);
   const bool has_work = !triage.loose.empty() || !triage.foreign.empty();
   std::vector<const Run*> loose;
   std::ranges::merge(triage.loose, triage.foreign, std::back_inserter(loose));
@@ -165,12 +165,7 @@ std::vector<Run> Policies::ClusterIncrementally(std::span<const Run> files,
     }
   }
   std::erase_if(planned, [](const Run& run) { return !run.rewrite; });
-  return planned;
-}
-
-Run Policies::WellClustered(std::span<const Run> files) const {
-  Triage triage = Sort(files);
-  return options_.mode == PlanMode::kIncremental ? Adopt(files, triage) : Run();
+  return {std::move(planned), std::move(adopted.files)};
 }
 
 Run Policies::Adopt(std::span<const Run> files, Triage& triage) const {

@@ -24,12 +24,13 @@ class Policies {
   Policies(const TableFiles& table, const PlanOptions& options, std::string_view clustering)
       : table_(table), files_(table.files), options_(options), clustering_(clustering) {}
 
-  // The groups to rewrite, most urgent first, given a Run for each file of a partition. A group
-  // exceeds `max_bytes` only if it is one file.
-  std::vector<Run> Plan(std::span<const Run> files, int64_t max_bytes) const;
+  struct Choice {
+    std::vector<Run> groups;             // To rewrite, most urgent first.
+    std::vector<size_t> well_clustered;  // Files of no run that need no rewrite to count as one.
+  };
 
-  // The files of no run that need no rewrite to count as one.
-  Run WellClustered(std::span<const Run> files) const;
+  // Given a Run for each file of a partition. A group exceeds `max_bytes` only if it is one file.
+  Choice Plan(std::span<const Run> files, int64_t max_bytes) const;
 
  private:
   // The files of a partition by what they need.
@@ -41,7 +42,7 @@ class Policies {
 
   std::vector<Run> BinPack(std::span<const Run> files, int64_t max_bytes) const;
   std::vector<Run> ClusterFully(std::span<const Run> files, int64_t max_bytes) const;
-  std::vector<Run> ClusterIncrementally(std::span<const Run> files, int64_t max_bytes) const;
+  Choice ClusterIncrementally(std::span<const Run> files, int64_t max_bytes) const;
 
   Triage Sort(std::span<const Run> files) const;
   Run Adopt(std::span<const Run> files, Triage& triage) const;

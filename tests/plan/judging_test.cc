@@ -132,5 +132,20 @@ TEST_F(Judging, DepthsAreMeasuredInEachPartitionAndWeighedByRows) {
   }
 }
 
+TEST_F(Judging, RowsThatAreNotCountedAreEstimatedAndAnEmptyPartitionWeighsNothing) {
+  for (const char* partition : {"a", "b", "a", "a"}) {
+    partition_ = partition;
+    Add({0, 0, kSide, kSide});
+  }
+  const auto depth = [&](int64_t rows_of_b) {
+    TableFiles table = Table();
+    table.files[1].row_count = rows_of_b;
+    return ForecastDepths(table, options_, Must(PlanRewrites(table, options_))).at(0).now;
+  };
+  EXPECT_DOUBLE_EQ(depth(3 * kTarget), (3 + 1) / 2.0);
+  EXPECT_NEAR(depth(kUnknownCount), (3 * 3 + 1) / 4.0, 1e-3);
+  EXPECT_DOUBLE_EQ(depth(0), 3);
+}
+
 }  // namespace
 }  // namespace lakecurve::test

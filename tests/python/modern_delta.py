@@ -21,12 +21,12 @@ _TYPES = {"id": "long", "secret": "string", "v": "variant", "nothing": "void"}
 class ModernDelta(DeltaLake):
     """Its rows are dicts by display name, with `row_id` and `changed` once they are read."""
 
-    def __init__(self, folder, properties=(), mode="name"):
+    def __init__(self, folder, properties=()):
         super().__init__(folder)
         self._deleted = {}  # By a vector's name.
         (self.root / "_delta_log").mkdir(parents=True)
         configuration = {
-            "delta.columnMapping.mode": mode,
+            "delta.columnMapping.mode": "name",
             "delta.columnMapping.maxColumnId": str(len(_TYPES)),
             "delta.enableRowTracking": "true",
             "delta.rowTracking.materializedRowIdColumnName": _HIDDEN["row_id"],

@@ -234,8 +234,8 @@ const parquet::RowNumbering* InheritedBy(const pq::ColumnDescriptor& leaf,
                                          const parquet::InputFile& file) {
   const auto found = file.inherited.find(leaf.name());
   if (found == file.inherited.end()) return nullptr;
-  const bool is_top_level = leaf.schema_node()->parent()->parent() == nullptr;
-  return is_top_level && LeafType(leaf) == Type::kInt64 ? &found->second : nullptr;
+  return IsTopLevel(*leaf.schema_node()) && LeafType(leaf) == Type::kInt64 ? &found->second
+                                                                           : nullptr;
 }
 
 }  // namespace lakecurve::internal

@@ -94,7 +94,7 @@ class Side {
   // Readers differ on whether a null member equals one whose struct is null.
   absl::Status CheckNoNullMember(Job& job) const {
     const auto is_member = [&](int leaf) {
-      return survey_->schema.leaf(leaf).schema_node()->parent()->parent() != nullptr;
+      return !IsTopLevel(*survey_->schema.leaf(leaf).schema_node());
     };
     if (std::ranges::none_of(survey_->schema.all_leaves(), is_member)) return absl::OkStatus();
     return ScanBatches(/*threads=*/1, job, [&](size_t file, uint64_t /*position*/, Batch batch) {

@@ -100,8 +100,7 @@ std::optional<Difference> Compare(const Node& a, const Node& b) {
     return node.is_repeated() ? "repeated" : node.is_optional() ? "optional" : "required";
   };
   if (Describe(a) != Describe(b)) return differ(a, Describe(a), Describe(b));
-  const bool is_top_level = a.parent()->parent() == nullptr;
-  if (is_top_level ? a.is_repeated() != b.is_repeated() : a.repetition() != b.repetition()) {
+  if (IsTopLevel(a) ? a.is_repeated() != b.is_repeated() : a.repetition() != b.repetition()) {
     return differ(a, repetition(a), repetition(b));
   }
   if (a.field_id() >= 0 && b.field_id() >= 0 && a.field_id() != b.field_id()) {

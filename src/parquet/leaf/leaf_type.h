@@ -24,6 +24,11 @@ std::string LeafName(const ::parquet::ColumnDescriptor& leaf);
 std::string MatchingName(const ::parquet::schema::Node& node);
 std::string MatchingPath(const ::parquet::ColumnDescriptor& leaf);
 
+// Whether it lies in no struct, list or map.
+inline bool IsTopLevel(const ::parquet::schema::Node& node) {
+  return node.parent()->parent() == nullptr;
+}
+
 // What the leaf's values are read as. Nothing for a leaf in a list or map, an interval, or a
 // decimal of more than 76 digits. INT96 is a timestamp in microseconds, and geometry is binary.
 std::optional<Type> LeafType(const ::parquet::ColumnDescriptor& leaf);

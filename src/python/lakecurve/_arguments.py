@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack, overload
 
@@ -15,6 +15,8 @@ By: TypeAlias = str | Sequence[str] | Mapping[str, float]
 Queries: TypeAlias = str | Iterable[str] | os.PathLike[str]
 #: A number of bytes, or text such as "128MB".
 Size: TypeAlias = int | str
+#: Is told a stage's name, and how many of its rows are done, of how many, or 0 if that is unknown.
+Progress: TypeAlias = Callable[[str, int, int], object]
 
 
 class KeyOptions(TypedDict, total=False):

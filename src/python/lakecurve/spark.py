@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lakecurve import _native
-from lakecurve._arguments import By, KeyOptions, Queries, check_counts
+from lakecurve._arguments import By, KeyOptions, Progress, Queries, check_counts
 from lakecurve._key import compute_keys, resolved_spec
 
 try:
@@ -179,7 +179,7 @@ def _place_udf(shared: "Broadcast[_native.Cuts]") -> Callable[..., Column]:
 def _run_tasks(
     spark: SparkSession,
     tasks: Sequence[Callable[[], _Result]],
-    progress: Callable[[str, int, int], object],
+    progress: Progress,
 ) -> list[_Result]:
     """Runs each of `tasks` as a Spark task, and returns their results in order.
 

@@ -39,7 +39,7 @@ class Feature:
 
 
 def remap(table):
-    """Afterwards the names are as before, but most belong to other columns."""
+    """Afterwards the names are as before, but id, a and note belong to other columns."""
     for old, new in [("id", "was_id"), ("a", "id"), ("was_id", "a"), ("s.y", "z"), ("s.z", "y")]:
         table.sql(f"ALTER TABLE {{t}} RENAME COLUMN {old} TO {new}")
     table.sql("ALTER TABLE {t} DROP COLUMN note")
@@ -169,12 +169,11 @@ def locate(request, place):
 def cases():
     for kind, features in FEATURES.items():
         everything = [name for name in features if name not in ("ids", "upgrade")]
-        others = {"names": "ids", "lineage": "upgrade"}
         for place in "disk", "s3":
             yield pytest.param(kind, everything, place, id=f"{kind}-all-{place}")
             slow = {name: [name] for name in features}
             if kind == "delta":
-                slow["all-by-id"] = [others.get(name, name) for name in everything]
+                slow["all-by-id"] = ["ids" if name == "names" else name for name in everything]
             for title, names in slow.items():
                 yield pytest.param(
                     kind, names, place, id=f"{kind}-{title}-{place}", marks=pytest.mark.slow

@@ -9,7 +9,7 @@ import re
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -243,18 +243,20 @@ def _option(text: str) -> tuple[str, str]:
     return key, value
 
 
-def _names(text: str) -> list[str]:
-    try:
-        return _native.parse_column_names(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def _argument(parse: Callable[[str], object]) -> Callable[[str], object]:
+    """Has argparse show why `parse` refused a value."""
+
+    def convert(text: str) -> object:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
 
 
-def _size(text: str) -> int:
-    try:
-        return size_bytes(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+_names = _argument(_native.parse_column_names)
+_size = _argument(size_bytes)
 
 
 if __name__ == "__main__":

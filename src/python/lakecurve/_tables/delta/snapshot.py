@@ -69,10 +69,10 @@ class DeltaSnapshot(Snapshot):
             self.lineage = [
                 pa.field(name, pa.int64()) for name in domains.lineage_names(self.state)
             ]
-            self._clustering_paths = domains.clustering_paths(self.state)
+            clustering_paths = domains.clustering_paths(self.state)
             self._fields = self._read_fields()
         names = {self.logged_path(leaf.path): name for name, leaf in self.leaves.items()}
-        self.own_keys = [names.get(path, ".".join(path)) for path in self._clustering_paths]
+        self.own_keys = [names.get(path, ".".join(path)) for path in clustering_paths]
 
     def _stored_columns(self) -> list[pa.Field]:
         return [each for each in self.row_schema if each.name not in self.partition_columns]

@@ -35,7 +35,14 @@ class IcebergCommitter(Committer):
         return schemas.defaults(self.snapshot.history[self._metadata.current_schema_id], "write")
 
     def needs_tidying(self, *, purge: bool) -> bool:
-        return self._is_untidy(self.snapshot.reader.read(self._table.metadata), purge=purge)
+        return self._is_untidy(self._last_seen(), purge=purge)
+
+    def _last_seen(self) -> Contents:
+        """As of the last refresh or commit. It reads nothing if that found the table unmoved."""
+        metadata = self._table.metadata
+        if metadata.current_snapshot_id == self.snapshot.version:
+            return self.snapshot.contents
+        return self.snapshot.reader.read(metadata)
 
     def _is_untidy(self, contents: Contents, *, purge: bool) -> bool:
         if MergePolicy(self.snapshot).is_crowded(contents):
@@ -152,7 +159,7 @@ class IcebergCommitter(Committer):
         planned = self.snapshot.contents.data
         unnumbered = [entry.file for entry in planned.values() if entry.file.first_row_id is None]
         if self.snapshot.lineage and unnumbered:
-            now = self.snapshot.reader.read(self._table.metadata).data
+            now = self._last_seen().data
             for file in unnumbered:
                 file.first_row_id = now.get(
                     file.file_path, planned[file.file_path]

@@ -45,8 +45,9 @@ def check_transforms(spec: PartitionSpec) -> None:
 
 def check_readable(metadata: TableMetadata) -> None:
     """pyiceberg cannot read a manifest whose partitions have nanoseconds."""
+    columns = index_by_id(metadata.schema())
     for field in (field for spec in metadata.partition_specs for field in spec.fields):
-        column = index_by_id(metadata.schema()).get(field.source_id)
+        column = columns.get(field.source_id)
         has_nanos = column and isinstance(
             column.field_type, TimestampNanoType | TimestamptzNanoType
         )

@@ -21,17 +21,16 @@ def sort_order_id(
     """The default order if it holds, else the newest that does. A curve is none of them."""
     if spec is None or not (spec.order == "linear" or (len(spec.columns), spec.order) in _LINES):
         return None
+    if not (orders := [order for order in metadata.sort_orders if order.fields]):
+        return None
     facts = {field_id(leaf.field): file.facts(leaf) for leaf in leaves.values()}
     varying = {
         number: each for number, each in facts.items() if each and not _is_constant(each, file)
     }
     keys = [field_id(leaves[name].field) for name in spec.columns]
-    orders = sorted(
-        metadata.sort_orders,
-        key=lambda o: (o.order_id != metadata.default_sort_order_id, -o.order_id),
-    )
+    orders.sort(key=lambda o: (o.order_id != metadata.default_sort_order_id, -o.order_id))
     for order in orders:
-        if order.fields and all(facts.get(field.source_id) for field in order.fields):
+        if all(facts.get(field.source_id) for field in order.fields):
             fields = [field for field in order.fields if field.source_id in varying]
             if _follows(fields, [key for key in keys if key in varying], varying):
                 return order.order_id

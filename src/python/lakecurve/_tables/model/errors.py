@@ -12,7 +12,10 @@ class ConflictError(RuntimeError):
 
 
 class UnsupportedTableError(NotImplementedError):
-    """The table uses a feature or a store that cannot be handled safely. Nothing was committed."""
+    """The table uses a feature or a store that cannot be handled safely.
+
+    Nothing was committed, unless a note on it tells of a long run's earlier steps.
+    """
 
 
 class StatisticsWarning(UserWarning):

@@ -44,7 +44,7 @@ def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | Non
         return None
     columns = stored.by if by is None and stored else by_text(by or "")
     order = order or (stored.order if stored else "hilbert")
-    spec = _resolve(table, _native.KeySpec(columns, order=order))
+    spec = find_columns(table, _native.KeySpec(columns, order=order))
     fingerprint = _fingerprint(table, spec)
     if stored is not None and fingerprint == _fingerprint(table, stored):
         is_superseded = _follows_own_keys(table) and table.properties.get(_BY)
@@ -78,7 +78,7 @@ def _own_keys_text(table: Snapshot) -> str:
     return json.dumps([table.identity(known[name]) for name in table.own_keys if name in known])
 
 
-def find_columns(table: Snapshot, spec: _native.KeySpec, use: str) -> _native.KeySpec:
+def find_columns(table: Snapshot, spec: _native.KeySpec, use: str = "a key") -> _native.KeySpec:
     """Under the table's spelling of their names. Each must be a plain column of its files."""
     for name, leaf in leaves(table.row_schema).items():
         kind = special_type(leaf.field) or ("void" if pa.types.is_null(leaf.field.type) else "")
@@ -90,10 +90,6 @@ def find_columns(table: Snapshot, spec: _native.KeySpec, use: str) -> _native.Ke
         if name not in table.leaves:
             raise ValueError(f"{name} is a partition column, so each file has only one value of it")
     return spec
-
-
-def _resolve(table: Snapshot, spec: _native.KeySpec) -> _native.KeySpec:
-    return find_columns(table, spec, "a key")
 
 
 def _fingerprint(table: Snapshot, spec: _native.KeySpec) -> str:
@@ -113,7 +109,7 @@ def _stored_spec(table: Snapshot, *, quiet: bool) -> _native.KeySpec | None:
     try:
         spec = _native.KeySpec(by, order=table.properties.get(_ORDER, "hilbert"))
         followed = spec if is_own else _follow_columns(table, spec, quiet=quiet)
-        return followed and _resolve(table, followed)
+        return followed and find_columns(table, followed)
     except (TypeError, ValueError) as error:
         if quiet:
             return None

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lakecurve import _native
-from lakecurve._arguments import By, Queries, Size, read_options
+from lakecurve._arguments import By, Progress, Queries, Size, read_options
 from lakecurve._tables.opening import TableLike, open_committer
 from lakecurve._tables.operations import advising, planning, rewriting, settings
 from lakecurve._tables.operations.job import Job
 from lakecurve._tables.operations.keys import choose_keys, warn_of_missing_statistics
 from lakecurve._tables.operations.rewriting import OptimizeResult, Runner
-from lakecurve._tables.operations.writing import Progress
 from lakecurve._warnings import capped, warn
 
 if TYPE_CHECKING:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lakecurve._arguments import Progress
 from lakecurve._native import format_count
 from lakecurve._tables.model.columns import has_variant
 from lakecurve._tables.model.committer import Change
 from lakecurve._tables.model.files import NewFile
 from lakecurve._tables.operations.job import Job
 from lakecurve._tables.operations.planning import Plan
-from lakecurve._tables.operations.writing import Progress, RewriteTask
+from lakecurve._tables.operations.writing import RewriteTask
 
 COMMIT_SECONDS = 600.0
 

@@ -1,20 +1,17 @@
 """Has the engine write a table's new files, as the table's settings ask."""
 
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from lakecurve import _native
+from lakecurve._arguments import Progress
 from lakecurve._tables.model import runs
 from lakecurve._tables.model.errors import refusing
 from lakecurve._tables.model.files import ColumnFacts, FileSet, NewFile
 from lakecurve._tables.model.snapshot import ParquetSettings
 from lakecurve._tables.model.store import Store
 from lakecurve._warnings import warn
-
-#: Is told a stage's name, and how many of its rows are done, of how many, or 0 if that is unknown.
-Progress: TypeAlias = Callable[[str, int, int], object]
 
 _CODECS_WITH_LEVELS = {"brotli", "gzip", "zstd"}
 _ZLIB_DEFAULT = ("gzip", -1)
