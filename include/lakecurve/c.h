@@ -57,14 +57,14 @@ typedef struct lakecurve_layout_options {
   uint32_t row_groups_per_file;  // 1 by default.
   uint64_t max_row_group_rows;   // Adds row groups as needed. No limit by default.
   // How far a file's row count may stray from equal for a better cut, from 0 to 0.9. By default
-  // 0.1 for the hilbert, zorder and tiles orders, and otherwise 0.
+  // 0.1 for the hilbert, zorder and tiles orders, 0.15 for learned, and otherwise 0.
   const double* size_tolerance;
 } lakecurve_layout_options;
 
 typedef struct lakecurve_key_options {
   size_t struct_size;
   const char* by;           // Required: the key columns, as in `a, b:2, s.x`; `:2` is a weight.
-  const char* order;        // "hilbert" by default, "zorder", "iceberg-zorder" and so on.
+  const char* order;        // "hilbert" by default, "zorder", "learned:abacb" and so on.
   const char* scale;        // "rank" by default, "range" or "raw".
   int32_t bits;             // A column. By default the most that keep the key within 64 bits.
   uint32_t max_boundaries;  // A column, for the rank scale.

@@ -33,6 +33,7 @@
 #include "lakecurve/layout/cuts.h"
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/layout/sort.h"
+#include "lakecurve/learn/queries.h"
 #include "lakecurve/plan/plan.h"
 #include "lakecurve/prune/filter.h"
 #include "lakecurve/prune/statistics.h"

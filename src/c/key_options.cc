@@ -39,7 +39,7 @@ absl::StatusOr<KeyRequest> ToKeyRequest(const lakecurve_key_options* given) {
                   .compat = ToCompatOptions(options)};
   LAKECURVE_ASSIGN_OR_RETURN(spec.columns, ParseKeyColumns(options.by));
   if (options.order != nullptr) {
-    LAKECURVE_ASSIGN_OR_RETURN(spec.order, ParseOrder(options.order));
+    LAKECURVE_RETURN_IF_ERROR(ParseOrder(options.order, spec));
   }
   if (options.scale != nullptr) {
     LAKECURVE_ASSIGN_OR_RETURN(spec.scale, ParseScale(options.scale));

@@ -41,8 +41,10 @@ absl::StatusOr<Axes> Axes::Make(KeySpec& spec, MakeAxis make_axis) {
   const double max_weight = std::ranges::max(spec.columns, {}, &KeyColumn::weight).weight;
   for (size_t c = 0; c < spec.columns.size(); ++c) {
     const KeyColumn& column = spec.columns[c];
-    const AxisShape shape{column.type, spec.bits,
-                          static_cast<uint64_t>(column.weight / max_weight * 0x1p32)};
+    AxisShape shape{.type = column.type, .bits = spec.bits, .pattern = spec.pattern, .column = c};
+    if (spec.order != Order::kLearned) {
+      shape = {column.type, spec.bits, static_cast<uint64_t>(column.weight / max_weight * 0x1p32)};
+    }
     AxisOr axis = spec.scale == Scale::kRaw ? MakeRawAxis(shape) : make_axis(c, shape);
     if (!axis.ok()) return InColumn(column, axis.status());
     axes.axes_.push_back(*std::move(axis));

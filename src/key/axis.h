@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <memory_resource>
+#include <span>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -38,6 +39,9 @@ struct AxisShape {
   // How much of the axis the column spans, out of kWhole. A curve cuts every axis equally finely,
   // so a column that is squeezed into a quarter gets a quarter as many cuts: that is a weight.
   uint64_t share = kWhole;
+  // In the learned order, a rank axis gives its column's PatternTerm in place of a coordinate.
+  std::span<const uint8_t> pattern;
+  size_t column = 0;
 };
 
 class Axis {

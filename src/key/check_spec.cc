@@ -1,11 +1,37 @@
 #include "key/check_spec.h"
 
+#include <algorithm>
+
 #include "base/status.h"
 #include "column/ordinal.h"
+#include "curve/pattern.h"
 #include "key/model.h"
+#include "key/specs.h"
 #include "rank/histogram.h"
 
 namespace lakecurve::internal {
+namespace {
+
+absl::Status CheckPattern(const KeySpec& spec) {
+  if (spec.pattern.size() > kPatternKeyBits) {
+    return Invalid("a pattern has at most ", kPatternKeyBits, " letters, not ",
+                   spec.pattern.size());
+  }
+  if (spec.pattern.empty()) return absl::OkStatus();
+  const size_t needed = std::ranges::max(spec.pattern) + 1;
+  if (needed > spec.columns.size()) {
+    return Invalid("the order ", FormatOrder(spec), " is for ", needed,
+                   " columns, but the key has ", spec.columns.size());
+  }
+  for (size_t c = 0; c < spec.columns.size(); ++c) {
+    if (std::ranges::count(spec.pattern, c) > 0) continue;
+    return InColumn(spec.columns[c],
+                    Invalid("the order ", FormatOrder(spec), " has no letter for it"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::Status WrongType(const KeyColumn& column, Type found) {
   return InColumn(column, Invalid("the key is for type ", column.type.ToString(),
@@ -37,9 +63,11 @@ absl::Status CheckWeight(const KeyColumn& column) {
 }
 
 absl::Status CheckSpec(const KeySpec& spec) {
-  if (spec.columns.empty() || spec.columns.size() > kMaxKeyColumns) {
-    return Invalid("a key needs 1 to ", kMaxKeyColumns, " columns, not ", spec.columns.size());
+  const size_t most = MaxColumns(spec.order);
+  if (spec.columns.empty() || spec.columns.size() > most) {
+    return Invalid("a key needs 1 to ", most, " columns, not ", spec.columns.size());
   }
+  if (spec.order == Order::kLearned) LAKECURVE_RETURN_IF_ERROR(CheckPattern(spec));
   if (spec.order > kLastOrder || spec.scale > Scale::kRaw) return Invalid("unknown order or scale");
   if (spec.bits < 0 || spec.bits > 64) {
     return Invalid("bits a column must be 1 to 64, not ", spec.bits);

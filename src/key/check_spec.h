@@ -10,7 +10,7 @@
 
 namespace lakecurve::internal {
 
-inline constexpr Order kLastOrder = Order::kGeohash;
+inline constexpr Order kLastOrder = Order::kLearned;
 
 absl::Status CheckWeight(const KeyColumn& column);
 

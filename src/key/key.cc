@@ -18,7 +18,7 @@ using internal::ByteWriter;
 using internal::Invalid;
 using internal::kBlockRows;
 using internal::KeyModel;
-using internal::kMaxKeyColumns;
+using internal::kMaxTileColumns;
 using internal::Workspace;
 
 constexpr internal::Envelope kEnvelope{.magic = "LCKY", .noun = "key", .version = 1};
@@ -33,6 +33,8 @@ Family FamilyOf(Order order) {
     case Order::kHilbert:
     case Order::kZOrder:
       return {internal::FitCurveModel, internal::ReadCurveModel};
+    case Order::kLearned:
+      return {internal::FitLearnedModel, internal::ReadLearnedModel};
     case Order::kLinear:
       return {internal::FitLinearModel, internal::ReadLinearModel};
     case Order::kTiles:
@@ -64,7 +66,7 @@ absl::StatusOr<KeySpec> ReadSpec(ByteReader& in) {
   spec.scale = static_cast<Scale>(in.Varint(UINT8_MAX));
   spec.bits = static_cast<int>(in.Varint(64));
   spec.max_boundaries = in.Varint(UINT32_MAX);
-  spec.columns.resize(in.Varint(kMaxKeyColumns));
+  spec.columns.resize(in.Varint(kMaxTileColumns));
   for (KeyColumn& column : spec.columns) {
     column = {std::string(in.String()), internal::ReadType(in), in.Double()};
   }
@@ -108,7 +110,7 @@ class CheckedBatch {
   }
 
  private:
-  using Views = absl::InlinedVector<ColumnView, kMaxKeyColumns>;
+  using Views = absl::InlinedVector<ColumnView, kMaxTileColumns>;
 
   Batch columns_;
   Views retyped_;

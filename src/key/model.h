@@ -19,6 +19,8 @@
 namespace lakecurve::internal {
 
 inline constexpr size_t kMaxKeyColumns = 16;
+inline constexpr size_t kMaxLearnedColumns = 8;
+inline constexpr size_t kMaxTileColumns = 32;  // The most of any order.
 
 // What a Scratch holds.
 struct Workspace {
@@ -27,6 +29,7 @@ struct Workspace {
   union {
     alignas(64) uint32_t narrow[kMaxKeyColumns][kBlockRows];
     alignas(64) uint64_t wide[kMaxKeyColumns][kBlockRows];
+    alignas(64) uint64_t words[kMaxKeyColumns * kBlockRows];
   } coordinates;
 
   // What Axes::Prepare worked out for each entry of a dictionary column. Column c has the part of
@@ -63,6 +66,9 @@ using ModelOr = absl::StatusOr<std::unique_ptr<const KeyModel>>;
 // nothing in `in`.
 ModelOr FitCurveModel(KeySpec& spec, Batch sample, std::pmr::memory_resource* memory);
 ModelOr ReadCurveModel(KeySpec& spec, ByteReader& in);
+
+ModelOr FitLearnedModel(KeySpec& spec, Batch sample, std::pmr::memory_resource* memory);
+ModelOr ReadLearnedModel(KeySpec& spec, ByteReader& in);
 
 ModelOr FitLinearModel(KeySpec& spec, Batch sample, std::pmr::memory_resource* memory);
 ModelOr ReadLinearModel(KeySpec& spec, ByteReader& in);

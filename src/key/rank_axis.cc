@@ -9,6 +9,7 @@
 
 #include "absl/numeric/int128.h"
 #include "base/status.h"
+#include "curve/pattern.h"
 #include "key/axis.h"
 #include "rank/boundary_search.h"
 #include "rank/histogram.h"
@@ -22,7 +23,8 @@ std::vector<uint32_t> MidRanks(AxisShape shape, const Histogram& histogram) {
   if (histogram.counts.empty()) return {0, static_cast<uint32_t>(shape.Coordinate(kSignBit))};
   uint64_t below = histogram.null_count;
   const uint64_t total = std::accumulate(histogram.counts.begin(), histogram.counts.end(), below);
-  const auto middle = [total](uint64_t first, uint64_t count) {
+  const auto middle = [&](uint64_t first, uint64_t count) {
+    if (!shape.pattern.empty()) return PatternPlace(first, count, total);
     return static_cast<uint64_t>((absl::uint128{2 * first + count} << 63) / total);
   };
   std::vector<uint32_t> coordinates = {static_cast<uint32_t>(shape.Place(middle(0, below)))};
@@ -35,11 +37,18 @@ std::vector<uint32_t> MidRanks(AxisShape shape, const Histogram& histogram) {
   return coordinates;
 }
 
+std::vector<uint32_t> Labels(AxisShape shape, const Histogram& histogram) {
+  std::vector<uint32_t> labels = MidRanks(shape, histogram);
+  if (shape.pattern.empty()) return labels;
+  for (uint32_t& label : labels) label = PatternTerm(shape.pattern, shape.column, label);
+  return labels;
+}
+
 class RankAxis final : public Axis {
  public:
   RankAxis(AxisShape shape, Histogram histogram)
       : histogram_(std::move(histogram)),
-        search_(shape.type, histogram_.lows, MidRanks(shape, histogram_)) {}
+        search_(shape.type, histogram_.lows, Labels(shape, histogram_)) {}
 
   absl::Status Map(const Block& block, uint32_t* coordinates) const override {
     search_.Index(block, coordinates);

@@ -1,13 +1,16 @@
 #include "lakecurve/key/spec.h"
 
+#include <algorithm>
 #include <charconv>
 #include <span>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "base/status.h"
 #include "key/check_spec.h"
+#include "key/model.h"
 #include "lakecurve/column/name.h"
 
 namespace lakecurve {
@@ -30,6 +33,7 @@ constexpr std::string_view kOrderNames[] = {
     "delta-hilbert",
     "geo-hilbert",
     "geohash",
+    "learned",
 };
 static_assert(std::size(kOrderNames) == static_cast<size_t>(internal::kLastOrder) + 1);
 
@@ -86,6 +90,34 @@ std::string_view ScaleName(Scale scale) { return NameOf(kScaleNames, scale); }
 
 absl::StatusOr<Order> ParseOrder(std::string_view name) {
   return ParseName<Order>(kOrderNames, "order", name);
+}
+
+std::string FormatOrder(const KeySpec& spec) {
+  std::string text(OrderName(spec.order));
+  if (spec.order != Order::kLearned || spec.pattern.empty()) return text;
+  text += ':';
+  for (const uint8_t column : spec.pattern)
+    text += column < 26 ? static_cast<char>('a' + column) : '?';
+  return text;
+}
+
+absl::Status ParseOrder(std::string_view text, KeySpec& spec) {
+  const size_t colon = std::min(text.find(':'), text.size());
+  LAKECURVE_ASSIGN_OR_RETURN(const Order order, ParseOrder(text.substr(0, colon)));
+  std::vector<uint8_t> pattern;
+  if (colon < text.size()) {
+    if (order != Order::kLearned) return Invalid("only the learned order takes a pattern");
+    for (const char letter : text.substr(colon + 1))
+      pattern.push_back(absl::ascii_tolower(letter) - 'a');
+    if (pattern.empty() || std::ranges::max(pattern) >= internal::kMaxLearnedColumns) {
+      return Invalid("in '", text,
+                     "' the letters a to h must follow the colon, each for one of the ",
+                     "key's columns");
+    }
+  }
+  spec.order = order;
+  spec.pattern = std::move(pattern);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Scale> ParseScale(std::string_view name) {

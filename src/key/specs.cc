@@ -2,8 +2,25 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
+#include "key/model.h"
 
 namespace lakecurve::internal {
+
+size_t MaxColumns(Order order) {
+  if (order == Order::kTiles) return kMaxTileColumns;
+  return order == Order::kLearned ? kMaxLearnedColumns : kMaxKeyColumns;
+}
+
+void DropColumn(size_t column, KeySpec& spec) {
+  const auto erase = [column](auto& items) {
+    if (column < items.size()) items.erase(items.begin() + column);
+  };
+  erase(spec.columns);
+  QueryBoxes& queries = spec.tiles.queries;
+  for (auto* columns : {&queries.lower, &queries.upper, &queries.is_null}) erase(*columns);
+  std::erase(spec.pattern, column);
+  for (uint8_t& entry : spec.pattern) entry -= entry > column ? 1 : 0;
+}
 
 std::vector<std::string> KeyColumnNames(const KeySpec& spec) {
   std::vector<std::string> names;
@@ -28,7 +45,7 @@ bool Reads(Order order, OrderOption option) {
       return order == Order::kHilbert || order == Order::kZOrder || order == Order::kSkilling ||
              is_delta;
     case OrderOption::kBits:
-      return order != Order::kLinear && order != Order::kTiles;
+      return order != Order::kLinear && order != Order::kTiles && order != Order::kLearned;
     case OrderOption::kVarLength:
     case OrderOption::kMaxKeyBytes:
       return OrderName(order).starts_with("iceberg-");

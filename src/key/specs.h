@@ -19,6 +19,11 @@ inline bool IsGeographic(Order order) {
   return order == Order::kGeoHilbert || order == Order::kGeohash;
 }
 
+LAKECURVE_EXPORT size_t MaxColumns(Order order);
+
+// Takes a column out of a key, and out of its pattern and training.
+LAKECURVE_EXPORT void DropColumn(size_t column, KeySpec& spec);
+
 LAKECURVE_EXPORT std::vector<std::string> KeyColumnNames(const KeySpec& spec);
 
 // ResolveSpec for the columns of a record batch.

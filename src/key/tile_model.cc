@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "key/check_spec.h"
 #include "key/model.h"
+#include "learn/demand.h"
 #include "tiles/fit.h"
 #include "tiles/router.h"
 #include "tiles/tree.h"
@@ -18,7 +19,7 @@ bool HasTiles() { return true; }
 namespace internal {
 namespace {
 
-static_assert(tiles::kMaxColumns == kMaxKeyColumns);
+static_assert(tiles::kMaxColumns == kMaxTileColumns);
 
 class TileModel final : public KeyModel {
  public:
@@ -27,7 +28,7 @@ class TileModel final : public KeyModel {
   int key_bits() const override { return router_.key_bits(); }
 
   absl::Status Compute(Batch rows, Workspace& work, std::span<uint64_t> keys) const override {
-    router_.Route(rows, work.block, work.coordinates.wide, keys);
+    router_.Route(rows, work.block, work.coordinates.words, keys);
     return absl::OkStatus();
   }
 
@@ -55,32 +56,45 @@ absl::Status CheckShape(const TileOptions& options) {
                  options.size_tolerance);
 }
 
-// One side of the queries' boxes, as a column for each of the key's.
-absl::StatusOr<std::vector<ColumnView>> QueryBounds(const KeySpec& spec,
-                                                    std::span<const Column> bounds) {
-  const QueryBoxes& queries = spec.tiles.queries;
-  const std::vector<Column>& given = queries.lower.empty() ? queries.upper : queries.lower;
-  const size_t query_count = given.empty() ? 0 : given[0].size();
-  if (bounds.empty()) {
-    return std::vector(spec.columns.size(), ColumnView::Nulls(Type::kNull, query_count));
-  }
-  if (bounds.size() != spec.columns.size()) {
+// One of the boxes' vectors of columns. `type` is theirs, or kNull if each has its key column's.
+absl::Status CheckBounds(const KeySpec& spec, std::span<const Column> bounds, Type type,
+                         size_t box_count) {
+  if (!bounds.empty() && bounds.size() != spec.columns.size()) {
     return Invalid("the key has ", spec.columns.size(),
                    " columns, but its queries have bounds for ", bounds.size());
   }
   for (size_t c = 0; c < bounds.size(); ++c) {
     const KeyColumn& column = spec.columns[c];
-    if (bounds[c].type() != Type::kNull && !Comparable(bounds[c].type(), column.type)) {
-      return InColumn(
-          column, Invalid("it has type ", column.type.ToString(), ", but the queries' bounds are ",
-                          bounds[c].type().ToString()));
+    const Type wanted = type == Type::kNull ? column.type : type;
+    if (bounds[c].type() != Type::kNull && !Comparable(bounds[c].type(), wanted)) {
+      return InColumn(column, Invalid("the queries' bounds are ", bounds[c].type().ToString(),
+                                      ", not ", wanted.ToString()));
     }
-    if (bounds[c].size() != query_count) {
-      return InColumn(
-          column, Invalid("it has ", bounds[c].size(), " bounds for ", query_count, " queries"));
+    if (bounds[c].size() != box_count) {
+      return InColumn(column,
+                      Invalid("it has ", bounds[c].size(), " bounds for ", box_count, " boxes"));
     }
   }
-  return ViewsOf(bounds);
+  return absl::OkStatus();
+}
+
+absl::Status CheckQueries(const KeySpec& spec) {
+  const auto& [lower, upper, is_null, ends, weights] = spec.tiles.queries;
+  const size_t box_count = learn::BoxCount(spec.tiles.queries);
+  LAKECURVE_RETURN_IF_ERROR(CheckBounds(spec, lower, Type::kNull, box_count));
+  LAKECURVE_RETURN_IF_ERROR(CheckBounds(spec, upper, Type::kNull, box_count));
+  LAKECURVE_RETURN_IF_ERROR(CheckBounds(spec, is_null, Type::kBool, box_count));
+  if (!ends.empty() && (!std::ranges::is_sorted(ends) || ends.back() != box_count)) {
+    return Invalid("the queries' ends must ascend to the number of boxes, ", box_count);
+  }
+  const size_t query_count = ends.empty() ? box_count : ends.size();
+  const auto is_weight = [](double weight) { return weight >= 0 && weight < 1e100; };
+  if (weights.empty() ||
+      (weights.size() == query_count && std::ranges::all_of(weights, is_weight))) {
+    return absl::OkStatus();
+  }
+  return Invalid("each of the ", query_count,
+                 " queries needs a weight that is finite and not negative");
 }
 
 ModelOr MakeModel(KeySpec& spec, tiles::Tree tree) {
@@ -99,13 +113,15 @@ ModelOr FitTileModel(KeySpec& spec, Batch sample, std::pmr::memory_resource* mem
     return Invalid("the tiles order fits at most ", tiles::kMaxSampleRows, " rows, not ",
                    sample[0].size(), "; use FitKey or a Sample");
   }
-  LAKECURVE_ASSIGN_OR_RETURN(const auto lower, QueryBounds(spec, options.queries.lower));
-  LAKECURVE_ASSIGN_OR_RETURN(const auto upper, QueryBounds(spec, options.queries.upper));
-  std::vector<double> weights(spec.columns.size());
-  std::ranges::transform(spec.columns, weights.begin(), &KeyColumn::weight);
+  LAKECURVE_RETURN_IF_ERROR(CheckQueries(spec));
   const tiles::Shape shape = {options.file_count, options.row_groups_per_file,
                               options.size_tolerance};
-  return MakeModel(spec, tiles::Fit(sample, shape, {weights, lower, upper}, memory));
+  if (learn::BoxCount(options.queries) > 0 && sample[0].size() > 0) {
+    return MakeModel(spec, tiles::Train(sample, shape, options.queries, memory));
+  }
+  std::vector<double> weights(spec.columns.size());
+  std::ranges::transform(spec.columns, weights.begin(), &KeyColumn::weight);
+  return MakeModel(spec, tiles::Fit(sample, shape, weights, memory));
 }
 
 ModelOr ReadTileModel(KeySpec& spec, ByteReader& in) {

@@ -10,6 +10,7 @@
 namespace lakecurve {
 
 double DefaultSizeTolerance(Order order) {
+  if (order == Order::kLearned) return 0.15;
   return order == Order::kHilbert || order == Order::kZOrder || order == Order::kTiles ? 0.1 : 0;
 }
 
@@ -65,6 +66,7 @@ absl::StatusOr<CutPlan> CutPlan::ForSpec(const KeySpec& spec, const LayoutOption
   LAKECURVE_ASSIGN_OR_RETURN(CutPlan plan, ForBareKeys(spec.columns.size(), options));
   plan.tolerance_ = options.size_tolerance.value_or(DefaultSizeTolerance(spec.order));
   if (spec.order == Order::kTiles) plan.tile_row_groups_ = spec.tiles.row_groups_per_file;
+  plan.counts_size_ = spec.order == Order::kLearned;
   std::ranges::transform(spec.columns, plan.weights_.begin(), &KeyColumn::weight);
   return plan;
 }
@@ -110,7 +112,8 @@ CutPositions CutPlan::Cut(const Ranges& ranges, std::span<const uint64_t> starts
   PartitionOptions files{.part_count = FileCount(table_rows),
                          .tolerance = tolerance_,
                          .weights = weights_,
-                         .whole_ranges = whole_ranges};
+                         .whole_ranges = whole_ranges,
+                         .counts_size = counts_size_};
   PartitionOptions groups = files;
   if (options_.max_row_group_rows != 0) groups.max_part_size = options_.max_row_group_rows;
   PartitionOptions tiles = files;  // A tile key's own row groups, before the limit is applied.

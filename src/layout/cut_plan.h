@@ -46,6 +46,7 @@ class CutPlan {
   LayoutOptions options_;
   double tolerance_ = 0;
   std::vector<double> weights_;
+  bool counts_size_ = false;
   uint32_t tile_row_groups_ = 0;  // In each of a tile key's files; 0 for other keys.
 };
 

@@ -134,7 +134,7 @@ absl::Status EdgeIndex::Locate(Batch batch, RowIds row_ids, KeySource keys, Visi
   BlockKeys block_keys(key_, keys);
   std::array<uint64_t, kBlockRows> counted_ids;
   std::array<uint32_t, kBlockRows> ranges;
-  std::array<ColumnView, kMaxKeyColumns + 2> parts;  // The wide key, the columns and the row ids.
+  std::array<ColumnView, kMaxTileColumns + 2> parts;  // The wide key, the columns and the row ids.
   const Batch tail = Batch(parts.data(), batch.size() + 2).subspan(IsWide(key_) ? 0 : 1);
 
   for (size_t begin = 0; begin < row_count; begin += block_keys.max_rows()) {

@@ -92,6 +92,7 @@ class PathFinder {
         column_count_(ranges.column_count),
         part_count_(static_cast<int64_t>(part_count)),
         wanted_strength_(options.wanted_strength),
+        counts_size_(options.counts_size),
         drift_(std::min<int64_t>(part_count_ / 2, part_count_ <= 10'000 ? 8 : 2)),
         costs_(places_.size() * (2 * drift_ + 1), kUnreachable),
         previous_(costs_.size()) {
@@ -159,8 +160,9 @@ class PathFinder {
       if (size < min_size_) continue;
 
       const double excess = static_cast<double>(size) / mean_size_ - 1;
+      const double scale = counts_size_ ? 1 + excess : 1;
       double cost = (weak ? kWeakCutCost : 0) + kUnevenCost * excess * excess;
-      for (size_t c = 0; c < column_count_; ++c) cost += weights_[c] * box_[c].width();
+      for (size_t c = 0; c < column_count_; ++c) cost += scale * weights_[c] * box_[c].width();
       Relax(from, to, cost);
     }
   }
@@ -184,6 +186,7 @@ class PathFinder {
   size_t column_count_;
   int64_t part_count_;
   uint32_t wanted_strength_;
+  bool counts_size_;
   int64_t drift_;
   double mean_size_;
   uint64_t min_size_;

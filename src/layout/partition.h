@@ -20,6 +20,8 @@ struct PartitionOptions {
   uint32_t wanted_strength = 0;
   // Parts end only where ranges do. If that rules out the sizes, they are as equal as can be.
   bool whole_ranges = false;
+  // A part costs in proportion to its size too: the aim is few rows read, not few files opened.
+  bool counts_size = false;
 };
 
 // Where the parts of [begin, end) end. Range r covers [starts[r], starts[r + 1]), in any unit of

@@ -23,7 +23,7 @@ namespace lakecurve::internal {
 //   0                       equal keys and values
 //   kValueStrengths - c     equal keys; values differ first in column c
 //   kValueStrengths + b     keys differ first in their b-th bit from the right, counting from 1
-inline constexpr uint32_t kValueStrengths = 16;
+inline constexpr uint32_t kValueStrengths = 32;
 
 class SortedRows {
  public:

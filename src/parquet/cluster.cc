@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "key/specs.h"
 #include "parquet/engine.h"
 #include "parquet/input/columns.h"
 #include "parquet/input/file_source.h"
@@ -58,10 +59,7 @@ absl::Status DropPartitionColumns(const InputColumns& columns, KeySpec& spec,
                      "choose columns that are in the files");
     }
     warnings.push_back(Cat(name, " is a partition column, so it is left out of the key"));
-    spec.columns.erase(spec.columns.begin() + i);
-    for (std::vector<Column>* bounds : {&spec.tiles.queries.lower, &spec.tiles.queries.upper}) {
-      if (i < bounds->size()) bounds->erase(bounds->begin() + i);
-    }
+    DropColumn(i, spec);
   }
   return absl::OkStatus();
 }

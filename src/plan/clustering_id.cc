@@ -67,7 +67,7 @@ absl::StatusOr<std::string> ClusteringId(const KeySpec& spec, std::span<const in
     weights.push_back(JsonWeight(spec.columns[c].weight));
   }
   const std::string json = Cat("[[", absl::StrJoin(columns, ", "), "], [",
-                               absl::StrJoin(weights, ", "), "], \"", OrderName(spec.order), "\"]");
+                               absl::StrJoin(weights, ", "), "], \"", FormatOrder(spec), "\"]");
   return internal::Sha256Hex(json).substr(0, kIdDigits);
 }
 

@@ -13,6 +13,7 @@
 #include "lakecurve/key/key.h"
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/rank/sample.h"
+#include "learn/transport.h"
 #include "nanobind/stl/array.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string.h"
@@ -32,17 +33,17 @@ constexpr size_t kMinSampleRows = size_t{1} << 19;
 
 using Extent = std::optional<std::array<double, 4>>;
 
-// Also the state that pickling stores.
+// Pickling stores these and the training of tiles.
 using SpecArguments = std::tuple<std::string, std::string, std::string, int, int, int, int, Extent>;
 
 void InitSpec(KeySpec* self, std::string_view by, std::string_view order, std::string_view scale,
               int bits, int var_length, int max_key_bytes, int ranges, const Extent& extent) {
   KeySpec spec{
       .columns = Check(ParseKeyColumns(by)),
-      .order = Check(ParseOrder(order)),
       .scale = Check(ParseScale(scale)),
       .bits = bits,
       .compat = {.var_length = var_length, .max_key_bytes = max_key_bytes, .ranges = ranges}};
+  Check(ParseOrder(order, spec));
   if (extent) spec.compat.extent = GeoBox{(*extent)[0], (*extent)[1], (*extent)[2], (*extent)[3]};
   Check(internal::CheckSpec(spec));
   new (self) KeySpec(std::move(spec));
@@ -54,7 +55,7 @@ SpecArguments ArgumentsOf(const KeySpec& spec) {
     extent = {box->x_min, box->y_min, box->x_max, box->y_max};
   }
   return {FormatKeyColumns(spec.columns),
-          std::string(OrderName(spec.order)),
+          FormatOrder(spec),
           std::string(ScaleName(spec.scale)),
           spec.bits,
           spec.compat.var_length,
@@ -91,15 +92,26 @@ void BindSpec(nb::module_& module) {
            "var_length"_a = defaults.compat.var_length,
            "max_key_bytes"_a = defaults.compat.max_key_bytes, "ranges"_a = defaults.compat.ranges,
            "extent"_a = nb::none())
-      .def("__getstate__", ArgumentsOf)
+      .def("__getstate__",
+           [](const KeySpec& spec) {
+             return std::tuple(ArgumentsOf(spec),
+                               ToBytes(internal::learn::SerializeQueries(spec.tiles.queries)));
+           })
       .def("__setstate__",
-           [](KeySpec& self, const SpecArguments& arguments) {
-             std::apply([&](const auto&... each) { InitSpec(&self, each...); }, arguments);
+           [](KeySpec& self, const std::tuple<SpecArguments, nb::bytes>& state) {
+             QueryBoxes queries = Check(internal::learn::ParseQueries(ViewOf(std::get<1>(state))));
+             std::apply([&](const auto&... each) { InitSpec(&self, each...); }, std::get<0>(state));
+             self.tiles.queries = std::move(queries);
            })
       .def_prop_ro("by", [](const KeySpec& spec) { return FormatKeyColumns(spec.columns); })
-      .def_prop_ro("order", [](const KeySpec& spec) { return OrderName(spec.order); })
+      .def_prop_ro("order", FormatOrder)
       .def_prop_ro("columns", [](const KeySpec& spec) { return NamesOf(spec.columns); })
       .def_prop_ro("weights", WeightsOf)
+      .def("without",
+           [](KeySpec spec, size_t column) {
+             internal::DropColumn(column, spec);
+             return spec;
+           })
       .def("resolve", Resolve, "schema"_a);
   module.def("split_column_name",
              [](std::string_view name) { return Check(SplitColumnName(name)); });

@@ -33,7 +33,7 @@ Rendering Render(const parquet::Input& input, const KeySpec& spec,
                         OutputDirectory(input, result), " as ",
                         FormatCount(result.files.size(), "file"), " (",
                         FormatBytes(static_cast<double>(bytes)), ", ",
-                        FormatCount(row_groups, "row group"), "), in ", OrderName(spec.order),
+                        FormatCount(row_groups, "row group"), "), in ", FormatOrder(spec),
                         " order of ", FormatKeyColumns(spec.columns), ".\n"),
           Json::Object({{"rows", result.row_count},
                         {"files", result.files.size()},
@@ -41,7 +41,7 @@ Rendering Render(const parquet::Input& input, const KeySpec& spec,
                         {"bytes", bytes},
                         {"spilled_bytes", result.spilled_bytes},
                         {"by", Json::ArrayOf(internal::KeyColumnNames(spec))},
-                        {"order", OrderName(spec.order)}})};
+                        {"order", FormatOrder(spec)}})};
 }
 
 }  // namespace lakecurve::report

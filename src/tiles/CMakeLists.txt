@@ -1,1 +1,2 @@
-target_sources(lakecurve_core PRIVATE fit.cc lookahead.cc points.cc router.cc slab_rule.cc tree.cc)
+target_sources(lakecurve_core PRIVATE
+  fit.cc greedy.cc lookahead.cc ordered_rows.cc points.cc router.cc slab_rule.cc trained.cc tree.cc)

@@ -8,23 +8,23 @@
 #include <span>
 
 #include "lakecurve/column/view.h"
+#include "lakecurve/learn/queries.h"
 #include "tiles/tree.h"
 
 namespace lakecurve::internal::tiles {
 
 inline constexpr size_t kMaxSampleRows = 1 << 30;
 
-// What the tiles should be good for.
-struct Goal {
-  std::span<const double> weights;  // One a column.
-  // As in QueryBoxes, but both are empty or neither is.
-  Batch lower;
-  Batch upper;
-};
+// Both require that the sample has 1 to kMaxColumns columns and at most kMaxSampleRows rows, and
+// that `shape` is within the limits of tree.h.
 
-// REQUIRES: the sample has 1 to kMaxColumns columns and at most kMaxSampleRows rows, and `shape` is
-// within the limits of tree.h.
-Tree Fit(Batch sample, const Shape& shape, const Goal& goal, std::pmr::memory_resource* memory);
+// Tiles that are narrow in each column by its weight.
+Tree Fit(Batch sample, const Shape& shape, std::span<const double> weights,
+         std::pmr::memory_resource* memory);
+
+// Tiles that queries like these open few of; see trained.cc. REQUIRES: there are rows.
+Tree Train(Batch sample, const Shape& shape, const QueryBoxes& queries,
+           std::pmr::memory_resource* memory);
 
 }  // namespace lakecurve::internal::tiles
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/equal_parts.h"
 
@@ -14,7 +13,6 @@ constexpr uint32_t kRowsPerTile = 48;
 constexpr uint32_t kMinRows = 768;
 constexpr double kExtraTolerance = 0.1;  // So few rows have coarse edges.
 constexpr double kMinGain = 0.01;        // Less is mostly noise.
-constexpr double kExtentsAsQueries = 10;
 constexpr uint32_t kMinTilesToTune = 8;
 constexpr int kMaxTuningSteps = 6;
 
@@ -24,18 +22,9 @@ constexpr uint64_t kMaxWork = 1 << 14;
 
 }  // namespace
 
-Lookahead::Lookahead(const Marginals& marginals, std::span<const Box> queries,
-                     const ByColumn& weights, std::pmr::memory_resource* memory)
-    : marginals_(marginals),
-      queries_(queries),
-      drawn_(memory),
-      points_(memory),
-      query_stack_(queries.size(), memory) {
-  std::iota(query_stack_.begin(), query_stack_.end(), 0);
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (size_t c = 0; c < kMaxColumns; ++c)
-    extent_costs_[c] = kExtentsAsQueries * weights[c] / total;
-}
+Lookahead::Lookahead(const Marginals& marginals, const ByColumn& weights,
+                     std::pmr::memory_resource* memory)
+    : marginals_(marginals), extent_costs_(weights), drawn_(memory), points_(memory) {}
 
 std::optional<Aim> Lookahead::Plan(const Points& points, const Part& part, const Sizing& sizing,
                                    uint32_t tile_total, ByColumn& weights) {
@@ -49,7 +38,6 @@ std::optional<Aim> Lookahead::Plan(const Points& points, const Part& part, const
   drawn_.DrawFrom(points, part.rows, row_count);
   sizing_ = {{{0, row_count}, 0, tile_count}, sizing.tolerance + kExtraTolerance};
   box_ = drawn_.BoxOf(sizing_.whole.rows);
-  own_queries_ = Overlapping(box_, {0, static_cast<uint32_t>(queries_.size())});
 
   constexpr double kFactors[] = {4, 2, 1.41};
   std::span<const double> factors = kFactors;
@@ -116,44 +104,24 @@ std::optional<Aim> Lookahead::ChooseAim(const ByColumn& weights, double cost) {
 double Lookahead::Try(const ByColumn& weights, std::optional<Aim> first) {
   const Part& whole = sizing_.whole;
   points_.DrawFrom(drawn_, whole.rows, whole.rows.size());
-  return PlayOut(whole, weights, first, own_queries_);
+  return PlayOut(whole, weights, first);
 }
 
-double Lookahead::PlayOut(const Part& part, const ByColumn& weights, std::optional<Aim> first,
-                          Rows parent_queries) {
+double Lookahead::PlayOut(const Part& part, const ByColumn& weights, std::optional<Aim> first) {
   const Box box = points_.BoxOf(part.rows);
-  const Rows queries = Overlapping(box, parent_queries);
   if (part.tile_count > 1) {
     const Slabs slabs(marginals_, box, weights, part.tile_count);
     if (!slabs.columns().empty()) {
       const Cut cut = MakeCut(points_, part, box, slabs, first ? *first : slabs.Best(), sizing_);
-      const double left = PlayOut(cut.left, weights, std::nullopt, queries);
-      return left + PlayOut(cut.right, weights, std::nullopt, queries);
+      const double left = PlayOut(cut.left, weights, std::nullopt);
+      return left + PlayOut(cut.right, weights, std::nullopt);
     }
   }
-  double cost = queries.size();
+  double cost = 0;
   for (size_t c = 0; c < marginals_.column_count(); ++c) {
     cost += extent_costs_[c] * marginals_.Extent(c, box[c]);
   }
   return cost * part.tile_count;
-}
-
-// Lists the queries of one list of query_stack_ that overlap `box`, just after that list.
-Rows Lookahead::Overlapping(const Box& box, Rows among) {
-  query_stack_.resize(std::max<size_t>(query_stack_.size(), among.end + among.size()));
-  const size_t column_count = marginals_.column_count();
-  uint32_t end = among.end;
-  for (uint32_t i = among.begin; i < among.end; ++i) {
-    const uint32_t number = query_stack_[i];
-    const Box& query = queries_[number];
-    int32_t gaps = 0;  // Negative if the two lie apart in any column.
-    for (size_t c = 0; c < column_count; ++c) {
-      gaps |= (query[c].max - box[c].min) | (box[c].max - query[c].min);
-    }
-    query_stack_[end] = number;
-    end += gaps >= 0 ? 1 : 0;
-  }
-  return {among.end, end};
 }
 
 }  // namespace lakecurve::internal::tiles

@@ -18,10 +18,8 @@ namespace lakecurve::internal::tiles {
 
 class Lookahead {
  public:
-  // Borrows its arguments. A tile costs the `queries` that overlap it, plus its extents by
-  // `weights`, which decide where queries are few or absent.
-  Lookahead(const Marginals& marginals, std::span<const Box> queries, const ByColumn& weights,
-            std::pmr::memory_resource* memory);
+  // Borrows `marginals`. A tile costs its extents by `weights`.
+  Lookahead(const Marginals& marginals, const ByColumn& weights, std::pmr::memory_resource* memory);
 
   // Tunes the slab rule's `weights` for a part, and returns a better first cut than the rule's if
   // it finds one. The part is one of `tile_total` tiles' worth, which sets how much work it gets.
@@ -32,22 +30,17 @@ class Lookahead {
   double TuneWeights(std::span<const double> factors, ByColumn& weights);
   std::optional<Aim> ChooseAim(const ByColumn& weights, double cost);
   double Try(const ByColumn& weights, std::optional<Aim> first);
-  double PlayOut(const Part& part, const ByColumn& weights, std::optional<Aim> first,
-                 Rows parent_queries);
-  Rows Overlapping(const Box& box, Rows among);
+  double PlayOut(const Part& part, const ByColumn& weights, std::optional<Aim> first);
 
   const Marginals& marginals_;
-  std::span<const Box> queries_;
-  ByColumn extent_costs_{};
+  ByColumn extent_costs_;
 
   // The part that is being planned, in miniature.
   Points drawn_;
   Sizing sizing_{};
   Box box_{};
-  Rows own_queries_{};
 
-  Points points_;                           // A copy of drawn_ for one trial to reorder.
-  std::pmr::vector<uint32_t> query_stack_;  // Lists of queries, each drawn from the one before.
+  Points points_;  // A copy of drawn_ for one trial to reorder.
 };
 
 }  // namespace lakecurve::internal::tiles

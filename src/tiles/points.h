@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "tiles/sizing.h"
 #include "tiles/tree.h"
 
 namespace lakecurve::internal::tiles {
@@ -29,14 +30,6 @@ using Box = std::array<RankRange, kMaxColumns>;
 struct RankStep {
   uint32_t column;
   Rank rank;
-};
-
-// The rows [begin, end) of a Points.
-struct Rows {
-  uint32_t size() const { return end - begin; }
-
-  uint32_t begin;
-  uint32_t end;
 };
 
 // Where the rows of one rank lie once sorted.

@@ -39,13 +39,15 @@ class Router::Compiler {
     uint32_t depth;
   };
 
+  uint32_t FirstWord(uint32_t column) const { return column * router_.rows_at_once_; }
+
   uint32_t Leaf(uint32_t tile) const {
     const uint32_t groups = tree_.shape.row_groups_per_file;
     return kLeaf | tile / groups << group_bits_ | tile % groups;
   }
 
   uint32_t AddTest(uint32_t column, Value least, uint32_t if_below, uint32_t otherwise) {
-    router_.tests_.push_back({0, column, {if_below, otherwise}});
+    router_.tests_.push_back({0, FirstWord(column), {if_below, otherwise}});
     leasts_.push_back(std::move(least));
     return router_.tests_.size() - 1;
   }
@@ -101,7 +103,8 @@ class Router::Compiler {
     std::vector<Test>& tests = router_.tests_;
     std::vector<Value> boundaries;
     for (size_t i = 0; i < tests.size(); ++i) {
-      if (tests[i].column == column && leasts_[i].valid) boundaries.push_back(leasts_[i]);
+      if (tests[i].first_word == FirstWord(column) && leasts_[i].valid)
+        boundaries.push_back(leasts_[i]);
     }
     std::ranges::sort(boundaries);
     boundaries.erase(std::ranges::unique(boundaries).begin(), boundaries.end());
@@ -112,7 +115,7 @@ class Router::Compiler {
     std::optional<BoundarySearch>& search = router_.searches_.emplace_back();
     if (!by_ordinal) search.emplace(type, boundaries);
     for (size_t i = 0; i < tests.size(); ++i) {
-      if (tests[i].column != column || !leasts_[i].valid) continue;
+      if (tests[i].first_word != FirstWord(column) || !leasts_[i].valid) continue;
       const auto index =
           1 + (std::ranges::upper_bound(boundaries, leasts_[i]) - boundaries.begin());
       tests[i].threshold = by_ordinal ? leasts_[i].ordinal : index;
@@ -125,28 +128,39 @@ class Router::Compiler {
   std::vector<Value> leasts_;  // By test: the least value that passes.
 };
 
-Router::Router(const Tree& tree) { Compiler(tree, *this).Compile(); }
+Router::Router(const Tree& tree)
+    : rows_at_once_(tree.types.size() <= kMaxColumns / 2 ? kBlockRows : kBlockRows / 2) {
+  Compiler(tree, *this).Compile();
+}
 
-void Router::ReadWords(Batch rows, Block& block, Words& words) const {
+void Router::ReadWords(Batch rows, size_t begin, size_t size, Block& block, Words& words) const {
   for (size_t c = 0; c < rows.size(); ++c) {
-    block.Read(rows[c]);
+    block.Read(rows[c].Slice(begin, size));
+    uint64_t* const out = &words[c * rows_at_once_];
     if (const std::optional<BoundarySearch>& search = searches_[c]) {
       uint32_t indexes[kBlockRows];
       search->Index(block, indexes);
-      std::copy_n(indexes, block.size(), words[c]);
+      std::copy_n(indexes, size, out);
     } else {
-      std::ranges::copy(block.ordinals(), words[c]);
+      std::ranges::copy(block.ordinals(), out);
     }
   }
 }
 
-// All rows take each step together, so that their loads overlap, and no step branches.
 void Router::Route(Batch rows, Block& block, Words& words, std::span<uint64_t> keys) const {
-  ReadWords(rows, block, words);
+  for (size_t begin = 0; begin < keys.size(); begin += rows_at_once_) {
+    const size_t size = std::min(rows_at_once_, keys.size() - begin);
+    ReadWords(rows, begin, size, block, words);
+    Descend(words, keys.subspan(begin, size));
+  }
+}
+
+// All rows take each step together, so that their loads overlap, and no step branches.
+void Router::Descend(const Words& words, std::span<uint64_t> keys) const {
   const Test* const tests = tests_.data();
   const auto step = [&](size_t row) {
     const Test& test = tests[keys[row]];
-    keys[row] = test.targets[words[test.column][row] >= test.threshold ? 1 : 0];
+    keys[row] = test.targets[words[test.first_word + row] >= test.threshold ? 1 : 0];
   };
   std::ranges::fill(keys, root_);
   for (uint32_t level = 0; level < sure_steps_; ++level) {

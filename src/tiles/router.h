@@ -21,7 +21,7 @@ namespace lakecurve::internal::tiles {
 // Immutable, and Route does not allocate.
 class Router {
  public:
-  using Words = uint64_t[kMaxColumns][kBlockRows];
+  using Words = uint64_t[kMaxColumns / 2 * kBlockRows];
 
   explicit Router(const Tree& tree);
 
@@ -37,13 +37,15 @@ class Router {
 
   struct Test {
     uint64_t threshold;
-    uint32_t column;
+    uint32_t first_word;              // Of its column.
     std::array<uint32_t, 2> targets;  // If the word is below the threshold, and if not.
   };
   class Compiler;
 
-  void ReadWords(Batch rows, Block& block, Words& words) const;
+  void ReadWords(Batch rows, size_t begin, size_t size, Block& block, Words& words) const;
+  void Descend(const Words& words, std::span<uint64_t> keys) const;
 
+  size_t rows_at_once_;                                  // As many as there are words for.
   std::vector<std::optional<BoundarySearch>> searches_;  // By column; unset for ordinals.
   std::vector<Test> tests_;
   uint32_t root_ = kLeaf;

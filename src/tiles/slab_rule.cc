@@ -3,15 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-
-#include "base/equal_parts.h"
+#include <tuple>
 
 namespace lakecurve::internal::tiles {
 namespace {
-
-uint32_t RoundWithin(double value, uint32_t min, uint32_t max) {
-  return static_cast<uint32_t>(std::clamp<double>(value + 0.5, min, max));
-}
 
 // The factor that makes the clamped counts multiply to `product`. Between two factors at which some
 // count meets a limit, the product is a power of the factor.
@@ -34,39 +29,6 @@ double CommonFactor(std::span<const uint32_t> columns, const ByColumn& extents,
   if (growing == 0) return 2 * factor;
   return factor * std::pow(product / product_at(factor), 1.0 / static_cast<double>(growing));
 }
-
-// Sizes of a part's two sides. Positions count from its first row.
-class Balance {
- public:
-  Balance(const Part& part, const Sizing& sizing) : part_(part), sizing_(sizing) {}
-
-  // With no tolerance, the ends are those of the equal cuts that the layout will make.
-  uint32_t IdealPosition(uint32_t left_tiles) const {
-    const Part& whole = sizing_.tolerance == 0 ? sizing_.whole : part_;
-    const uint32_t end =
-        whole.rows.begin + EqualEnd(whole.rows.size(), whole.tile_count,
-                                    part_.first_tile + left_tiles - whole.first_tile);
-    return std::clamp(end, part_.rows.begin + 1, part_.rows.end - 1) - part_.rows.begin;
-  }
-
-  uint32_t TilesBefore(uint32_t position) const {
-    const double share = static_cast<double>(position) / part_.rows.size();
-    return RoundWithin(share * part_.tile_count, 1, part_.tile_count - 1);
-  }
-
-  // How far the tiles of the worse side are from their size, as a share of it.
-  double Miss(uint32_t position) const {
-    const double size = static_cast<double>(sizing_.whole.rows.size()) / sizing_.whole.tile_count;
-    const uint32_t left = TilesBefore(position);
-    return std::max(
-        std::abs(position / (size * left) - 1),
-        std::abs((part_.rows.size() - position) / (size * (part_.tile_count - left)) - 1));
-  }
-
- private:
-  const Part& part_;
-  const Sizing& sizing_;
-};
 
 }  // namespace
 
@@ -143,11 +105,9 @@ Cut MakeCut(Points& points, const Part& part, const Box& box, const Slabs& slabs
   }
 
   points.Partition(part.rows, best.steps());
-  const uint32_t middle = part.rows.begin + best_position;
   const uint32_t left =
       best_position == ideal ? aim.left_tiles : balance.TilesBefore(best_position);
-  best.left = {{part.rows.begin, middle}, part.first_tile, left};
-  best.right = {{middle, part.rows.end}, part.first_tile + left, part.tile_count - left};
+  std::tie(best.left, best.right) = part.Divide(best_position, left);
   return best;
 }
 

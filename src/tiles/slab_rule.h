@@ -41,19 +41,6 @@ class Marginals {
   std::pmr::vector<std::pmr::vector<uint32_t>> rows_below_;
 };
 
-// Rows that are to become `tile_count` tiles, which are files or else the row groups of one file.
-struct Part {
-  Rows rows;
-  uint32_t first_tile;
-  uint32_t tile_count;
-};
-
-// The size that the tiles should have: that of equal tiles of `whole`, give or take `tolerance`.
-struct Sizing {
-  Part whole;
-  double tolerance;
-};
-
 // The cut that is wanted, before it is moved to the edge of a value.
 struct Aim {
   friend bool operator==(Aim, Aim) = default;

@@ -44,6 +44,13 @@ Tree Tree::Read(std::span<const Type> types, ByteReader& in) {
   return tree;
 }
 
+void Tree::AddColumn(const ColumnView& column, const DenseRanks& dense) {
+  types.push_back(column.type());
+  const std::span rows = std::span(dense.example_rows).subspan(dense.has_null ? 1 : 0);
+  ranges.push_back(
+      rows.empty() ? Range() : Range{ValueAt(column, rows.front()), ValueAt(column, rows.back())});
+}
+
 void Tree::Write(ByteWriter& out) const {
   out.Varint(shape.file_count);
   out.Varint(shape.row_groups_per_file);

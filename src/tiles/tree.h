@@ -27,10 +27,11 @@
 #include "base/bytes.h"
 #include "column/value.h"
 #include "lakecurve/column/type.h"
+#include "rank/dense_ranks.h"
 
 namespace lakecurve::internal::tiles {
 
-inline constexpr size_t kMaxColumns = 16;
+inline constexpr size_t kMaxColumns = 32;
 inline constexpr uint32_t kMaxTiles = 1 << 24;
 inline constexpr double kMaxTolerance = 0.9;
 
@@ -57,6 +58,9 @@ struct Tree {
   // Records faults in `in`.
   static Tree Read(std::span<const Type> types, ByteReader& in);
   void Write(ByteWriter& out) const;
+
+  // Records the type and range of a column of the sample, which `dense` ranks.
+  void AddColumn(const ColumnView& column, const DenseRanks& dense);
 
   uint32_t tile_count() const { return shape.file_count * shape.row_groups_per_file; }
 

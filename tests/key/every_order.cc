@@ -46,6 +46,7 @@ std::vector<NamedSpec> EverySpec() {
     KeySpec spec = geographic ? Spec(order, {kLongitude, kLatitude})
                               : Spec(order, {kCount, kText, kLongitude});
     spec.tiles = {.file_count = 6, .row_groups_per_file = 2};
+    spec.pattern = {0, 1, 0, 2, 1};
     specs.push_back({std::string(OrderName(order)), spec});
   }
 

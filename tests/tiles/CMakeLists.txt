@@ -1,1 +1,1 @@
-lakecurve_add_test(tiles SOURCES tiles_test.cc)
+lakecurve_add_test(tiles SOURCES tiles_test.cc trained_test.cc)

@@ -67,19 +67,6 @@ TEST(Tiles, AWeightCutsItsColumnFiner) {
   EXPECT_NEAR(MeanPartsOpened(columns[1], layout.permutation, layout.file_ends), 16, 1);
 }
 
-TEST(Tiles, TrainingServesTheRegionThatQueriesAskFor) {
-  const Columns columns = UniformColumns(50'000, {1000, 1000});
-  KeySpec spec = SpecFor(columns, Order::kTiles);
-  std::vector<int64_t> recent(200);
-  for (size_t i = 0; i < recent.size(); ++i) recent[i] = 900 + i % 100;
-  Column open(Type::kInt64);
-  open.AppendNulls(recent.size());
-  spec.tiles.queries = {{ColumnOf(recent), open}, {ColumnOf(recent), open}};
-  const Layout layout = Must(LayOut(spec, ViewsOf(columns), {64}));
-  const std::vector<int> opened = PartsOpened(columns[0], layout.permutation, layout.file_ends);
-  EXPECT_THAT(std::vector(opened.begin() + 900, opened.end()), Each(Le(2)));  // Untrained, 8.
-}
-
 // Rows that the sample never held must land in a tile too, and the same one after storing.
 TEST(Tiles, RouteAnyRowAlikeAfterStoring) {
   internal::Random random(1);
@@ -117,6 +104,11 @@ TEST(Tiles, RefuseShapesAndQueriesThatDoNotFit) {
   EXPECT_TRUE(FailsWith(fit({.queries = {{columns[0]}}}), "bounds for 1"));
   const Column text = ColumnOf(std::vector<std::string>(10));
   EXPECT_TRUE(FailsWith(fit({.queries = {{columns[0], text}}}), "bounds are string"));
+  EXPECT_TRUE(FailsWith(fit({.queries = {.is_null = columns}}), "not bool"));
+  EXPECT_TRUE(FailsWith(fit({.queries = {.lower = columns, .ends = {4, 9}}}), "must ascend"));
+  EXPECT_TRUE(FailsWith(fit({.queries = {.lower = columns, .weights = {1}}}), "needs a weight"));
+  EXPECT_TRUE(
+      FailsWith(fit({.queries = {.lower = columns, .ends = {10}, .weights = {NAN}}}), "finite"));
 }
 
 }  // namespace

@@ -17,6 +17,7 @@
 #include "lakecurve/column/name.h"
 #include "lakecurve/column/type.h"
 #include "lakecurve/compat/options.h"
+#include "lakecurve/learn/queries.h"
 
 namespace lakecurve {
 
@@ -37,6 +38,7 @@ enum class Order : uint8_t {
   // box, whose midpoint is used; or one WKB geometry, whose bounding box is.
   kGeoHilbert,
   kGeohash,
+  kLearned,  // A curve that follows KeySpec::pattern.
 };
 
 // How a value becomes a coordinate. The numbers are stored in keys and never change.
@@ -57,14 +59,6 @@ struct KeyColumn {
   double weight = 1;
 };
 
-// Filters as boxes: query q asks for lower[c][q] <= value <= upper[c][q] in every key column c.
-// Each vector is empty, or has one column for each key column, of its type, with a row a query.
-// A null bound leaves that side open. Give an IN list or an OR as several boxes.
-struct QueryBoxes {
-  std::vector<Column> lower;
-  std::vector<Column> upper;
-};
-
 // The tiles order is a tree of cuts whose leaves are row groups. A row's key is
 //
 //   file << std::bit_width(row_groups_per_file - 1) | row group within the file
@@ -80,8 +74,8 @@ struct TileOptions {
   // values and not among the rows of one. From 0 to 0.9. Sampling error adds to it.
   double size_tolerance = 0.03;
 
-  // Filters to train on; a few hundred are enough. With none, the columns count by their weights.
-  // A fitted key does not keep them.
+  // Filters to train on; a few dozen of each kind are enough. The columns' weights shape the tree
+  // only if there are none. A fitted key does not keep them.
   QueryBoxes queries;
 };
 
@@ -89,7 +83,7 @@ struct TileOptions {
 LAKECURVE_EXPORT bool HasTiles();
 
 struct KeySpec {
-  std::vector<KeyColumn> columns;  // 1 to 16.
+  std::vector<KeyColumn> columns;  // 1 to 16; for tiles up to 32, and for the learned order 8.
   Order order = Order::kHilbert;
 
   // These three shape the hilbert, zorder and skilling orders.
@@ -101,11 +95,19 @@ struct KeySpec {
 
   TileOptions tiles;
   CompatOptions compat;
+
+  // The learned order's: for each bit of the key from the top, the column whose rank gives it, as
+  // a position in `columns`. Up to 32, repeated as need be, and every column has some. The advisor
+  // finds one. Weights then serve only to place the ends of files.
+  std::vector<uint8_t> pattern;
 };
 
 // The spellings of the command line: "hilbert", "iceberg-zorder-1.11", "rank".
 LAKECURVE_EXPORT std::string_view OrderName(Order order);
 LAKECURVE_EXPORT absl::StatusOr<Order> ParseOrder(std::string_view name);
+// The same with any pattern, in letters that stand for the key's columns: "learned:abacb".
+LAKECURVE_EXPORT std::string FormatOrder(const KeySpec& spec);
+LAKECURVE_EXPORT absl::Status ParseOrder(std::string_view text, KeySpec& spec);
 LAKECURVE_EXPORT std::string_view ScaleName(Scale scale);
 LAKECURVE_EXPORT absl::StatusOr<Scale> ParseScale(std::string_view name);
 

@@ -57,7 +57,7 @@ struct LAKECURVE_EXPORT CutOptions {
   uint64_t row_group_rows = 0;           // At most. 0 for DefaultRowGroupRows.
 };
 
-// 0.1 for the hilbert, zorder and tiles orders, and 0 for the others.
+// 0.1 for the hilbert, zorder and tiles orders, 0.15 for the learned order, and 0 for the others.
 LAKECURVE_EXPORT double DefaultSizeTolerance(Order order);
 
 // The count that brings equal files nearest to `target_file_bytes`, so that none is a sliver. At

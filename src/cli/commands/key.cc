@@ -29,7 +29,7 @@ class KeyPrinter {
       : key_(key), console_(console), outside_(key.spec().columns.size()) {
     if (!console.json()) return;
     pending_ = Json::Object({{"by", Json::ArrayOf(internal::KeyColumnNames(key.spec()))},
-                             {"order", OrderName(key.spec().order)},
+                             {"order", FormatOrder(key.spec())},
                              {"key_bits", key.key_bits()},
                              {"fingerprint", absl::StrFormat("%016x", key.fingerprint())},
                              {"keys", Json::Array()}})

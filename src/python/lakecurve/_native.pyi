@@ -41,7 +41,7 @@ def decode(curve: Curve, keys: _Keys, bits: int, columns: Sequence[NDArray[np.ui
 # Keys.
 
 class KeySpec:
-    """What to cluster on, and how. Immutable. Pickling keeps all but the training of tiles."""
+    """What to cluster on, and how. Immutable. Picklable, with the training of tiles."""
 
     def __init__(
         self,
@@ -59,11 +59,13 @@ class KeySpec:
     def by(self) -> str:
         """The columns and weights as the command line spells them: `a,b:2,s.x`."""
     @property
-    def order(self) -> str: ...
+    def order(self) -> str:
+        """With any pattern: `learned:abacb`."""
     @property
     def columns(self) -> list[str]: ...
     @property
     def weights(self) -> list[float]: ...
+    def without(self, column: int) -> KeySpec: ...
     def resolve(self, schema: pa.Schema) -> KeySpec:
         """Spells the columns as `schema` does. Fails if one is missing or cannot be a key."""
 

@@ -1,7 +1,7 @@
 """The key columns and order that a table remembers.
 
-Only names, weights and the order are stored. Boundaries are users' values, and are fitted afresh
-for each run.
+Only names, weights and the order, with any pattern, are stored. Boundaries are users' values, and
+are fitted afresh for each run.
 """
 
 import json
@@ -43,13 +43,27 @@ def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | Non
             raise ValueError("order needs key columns, and the table has none stored: give by")
         return None
     columns = stored.by if by is None and stored else by_text(by or "")
-    order = order or (stored.order if stored else "hilbert")
-    spec = find_columns(table, _native.KeySpec(columns, order=order))
+    spec = _native.KeySpec(columns, order=order or _inherited_order(table, stored, columns))
+    spec = find_columns(table, spec)
     fingerprint = _fingerprint(table, spec)
     if stored is not None and fingerprint == _fingerprint(table, stored):
         is_superseded = _follows_own_keys(table) and table.properties.get(_BY)
         return Keys(spec, fingerprint, {_BY: "", _OWN_KEYS: ""} if is_superseded else {})
     return Keys(spec, fingerprint, _properties(table, spec))
+
+
+def _inherited_order(table: Snapshot, stored: _native.KeySpec | None, by: str) -> str:
+    """A learned curve's pattern is only for the columns that it was learned with."""
+    if stored is None:
+        return "hilbert"
+    if not _is_learned(stored.order):
+        return stored.order
+    is_same = find_columns(table, _native.KeySpec(by)).columns == stored.columns
+    return stored.order if is_same else "hilbert"
+
+
+def _is_learned(order: str) -> bool:
+    return order.startswith("learned")
 
 
 def _properties(table: Snapshot, spec: _native.KeySpec) -> dict[str, str]:
@@ -106,8 +120,9 @@ def _stored_spec(table: Snapshot, *, quiet: bool) -> _native.KeySpec | None:
     by = by_text(table.own_keys) if is_own else table.properties.get(_BY)
     if not by:
         return None
+    order = table.properties.get(_ORDER, "hilbert")
     try:
-        spec = _native.KeySpec(by, order=table.properties.get(_ORDER, "hilbert"))
+        spec = _native.KeySpec(by, order="hilbert" if is_own and _is_learned(order) else order)
         followed = spec if is_own else _follow_columns(table, spec, quiet=quiet)
         return followed and find_columns(table, followed)
     except (TypeError, ValueError) as error:
@@ -133,13 +148,16 @@ def _follow_columns(
         # Keys from before a Delta table was mapped have no ids, and their names live on in files.
         return by_identity.get(name) if table.format == "delta" else name
 
-    weights = {}
+    weights: dict[str, float] = {}
+    left = spec
     for name, weight in zip(spec.columns, spec.weights, strict=True):
         if present := follow(name):
             weights[present] = weight
-        elif not quiet:
+            continue
+        left = left.without(len(weights))
+        if not quiet:
             warn(f"key column {name} has been dropped, and is ignored; give by to choose anew")
-    return _native.KeySpec(by_text(weights), order=spec.order) if weights else None
+    return _native.KeySpec(by_text(weights), order=left.order) if weights else None
 
 
 def warn_of_missing_statistics(table: Snapshot, keys: Keys) -> None:

@@ -1,0 +1,182 @@
+#include "learn/demand.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "base/random.h"
+#include "learn/widen.h"
+
+namespace lakecurve::internal::learn {
+namespace {
+
+// Pricing a box takes time in proportion to the arms, and more teach a layout nothing.
+constexpr double kMaxArmsInAll = 2048;
+
+constexpr double kFragmentShare = 0.2;
+
+Value Bound(const std::vector<Column>& bounds, size_t column, size_t box) {
+  return bounds.empty() ? Value() : ValueAt(bounds[column].view(), box);
+}
+
+// Nothing if no row of the sample lies near it.
+std::optional<Box> LocateBox(const QueryBoxes& queries, size_t box, const Space& space) {
+  Box arm = space.whole();
+  for (size_t c = 0; c < space.column_count(); ++c) {
+    const Value lower = Bound(queries.lower, c, box);
+    const Value upper = Bound(queries.upper, c, box);
+    const Value is_null = Bound(queries.is_null, c, box);
+    if (is_null.ordinal != 0) {
+      if (!space.has_null(c)) return std::nullopt;
+      arm.high[c] = arm.low[c];
+    } else if (lower.valid || upper.valid || is_null.valid) {
+      const auto codes = space.Locate(c, lower, upper);
+      if (!codes) return std::nullopt;
+      std::tie(arm.low[c], arm.high[c]) = *codes;
+    }
+  }
+  return arm;
+}
+
+// Whether every box that meets `inner` meets `outer`.
+bool Covers(const Box& outer, const Box& inner) {
+  bool covers = true;
+  for (size_t c = 0; c < kMaxColumns; ++c) {
+    covers &= outer.low[c] <= inner.low[c];
+    covers &= inner.high[c] <= outer.high[c];
+  }
+  return covers;
+}
+
+// Keeps the order of the others.
+void AddArm(const Box& arm, std::vector<Box>& arms) {
+  if (std::ranges::any_of(arms, [&](const Box& other) { return Covers(other, arm); })) return;
+  std::erase_if(arms, [&](const Box& other) { return Covers(arm, other); });
+  arms.push_back(arm);
+}
+
+// Neighbours tend to be alike, so each run of them gives way to its hull.
+std::vector<Box> AtMost(size_t count, std::vector<Box> arms) {
+  if (arms.size() <= count) return arms;
+  std::vector<Box> hulls(count, Box::Empty());
+  for (size_t i = 0; i < arms.size(); ++i) hulls[i * count / arms.size()].Include(arms[i]);
+  return hulls;
+}
+
+std::vector<Request> LocateAll(const QueryBoxes& queries, const Space& space) {
+  const size_t box_count = BoxCount(queries);
+  std::vector<Request> requests;
+  double total = 0;
+  for (size_t query = 0, box = 0; box < box_count; ++query) {
+    const size_t end = queries.ends.empty() ? box + 1 : queries.ends[query];
+    Request request{.weight = queries.weights.empty() ? 1 : queries.weights[query]};
+    for (; box < end; ++box) {
+      if (const auto arm = LocateBox(queries, box, space)) AddArm(*arm, request.arms);
+      if (request.arms.size() > 4 * kMaxArms) request.arms = AtMost(kMaxArms, request.arms);
+    }
+    request.arms = AtMost(kMaxArms, std::move(request.arms));
+    total += request.weight;
+    if (!request.arms.empty() && request.weight > 0) requests.push_back(std::move(request));
+  }
+  for (Request& request : requests) request.weight /= total;
+  return requests;
+}
+
+// Queries that the log has missed often ask for less than those in it: for a destination on any
+// day, where it has a destination's month. So each of a request's columns is also asked for alone.
+void AddFragments(const Box& whole, std::vector<Request>& requests) {
+  Random random(0);
+  for (size_t i = 0, count = requests.size(); i < count; ++i) {
+    const Box arm = requests[i].arms[random.Below(requests[i].arms.size())];
+    const ColumnSet limited = arm.NarrowerThan(whole);
+    if (std::popcount(limited) < 2) continue;
+    const double weight = kFragmentShare * requests[i].weight / std::popcount(limited);
+    for (const size_t c : Members(limited)) {
+      Box fragment = whole;
+      fragment.low[c] = arm.low[c];
+      fragment.high[c] = arm.high[c];
+      requests.push_back({{fragment}, weight});
+    }
+  }
+}
+
+// Light requests give their weight to one of every few. They are sorted, so it is one like them.
+void Thin(std::vector<Request>& requests) {
+  double arm_count = 0;
+  double weighted_arms = 0;
+  for (const Request& request : requests) {
+    arm_count += static_cast<double>(request.arms.size());
+    weighted_arms += request.weight * static_cast<double>(request.arms.size());
+  }
+  if (arm_count <= kMaxArmsInAll) return;
+  const double least_weight = weighted_arms / kMaxArmsInAll;
+  double owed = least_weight / 2;
+  for (Request& request : requests) {
+    if (request.weight >= least_weight) continue;
+    owed += request.weight;
+    request.weight = owed >= least_weight ? least_weight : 0;
+    owed -= request.weight;
+  }
+  std::erase_if(requests, [](const Request& request) { return request.weight == 0; });
+}
+
+// False if the two do not meet.
+bool Clip(const Box& region, Box& arm) {
+  bool meets = true;
+  for (size_t c = 0; c < kMaxColumns; ++c) {
+    meets &= arm.low[c] <= region.high[c];
+    meets &= region.low[c] <= arm.high[c];
+    arm.low[c] = std::max<Code>(+arm.low[c], +region.low[c]);
+    arm.high[c] = std::min<Code>(+arm.high[c], +region.high[c]);
+  }
+  return meets;
+}
+
+bool Precedes(const Request& a, const Request& b) {
+  return std::ranges::lexicographical_compare(a.arms, b.arms, [](const Box& x, const Box& y) {
+    return std::memcmp(&x, &y, sizeof(Box)) < 0;
+  });
+}
+
+}  // namespace
+
+size_t BoxCount(const QueryBoxes& queries) {
+  for (const auto* columns : {&queries.lower, &queries.upper, &queries.is_null}) {
+    if (!columns->empty()) return columns->front().size();
+  }
+  return 0;
+}
+
+Demand Locate(const QueryBoxes& queries, const Space& space) {
+  std::vector<Request> requests = Widen(LocateAll(queries, space), space);
+  AddFragments(space.whole(), requests);
+  Demand demand = Within(requests, space.whole());
+  Thin(demand.requests);
+  return demand;
+}
+
+Demand Within(std::span<const Request> requests, const Box& region) {
+  std::vector<Request> clipped;
+  for (const Request& request : requests) {
+    std::vector<Box> arms;
+    for (Box arm : request.arms) {
+      if (Clip(region, arm)) AddArm(arm, arms);
+    }
+    if (!arms.empty() && arms[0] != region) clipped.push_back({std::move(arms), request.weight});
+  }
+  std::ranges::stable_sort(clipped, Precedes);
+  Demand demand{.region = region};
+  for (Request& request : clipped) {
+    if (!demand.requests.empty() && demand.requests.back().arms == request.arms) {
+      demand.requests.back().weight += request.weight;
+    } else {
+      demand.requests.push_back(std::move(request));
+    }
+  }
+  return demand;
+}
+
+}  // namespace lakecurve::internal::learn
