@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "base/status.h"
 #include "lakecurve/prune/filter.h"
 #include "parquet/input/footer_table.h"
@@ -180,7 +181,8 @@ absl::StatusOr<Explanation> Explain(const Input& input, const Predicate& where,
     LAKECURVE_ASSIGN_OR_RETURN(const auto table, internal::FooterTable::Open(reader, job));
     LAKECURVE_ASSIGN_OR_RETURN(
         const Filter filter,
-        table.Bind(where, {.table = options.table, .time_zone = options.time_zone}));
+        table.Bind(where,
+                   {.table = options.table, .time_zone = options.time_zone, .now = absl::Now()}));
     LAKECURVE_ASSIGN_OR_RETURN(const Statistics partitions, table.Partitions());
     LAKECURVE_ASSIGN_OR_RETURN(Keep keep, MayMatch(filter, partitions));
     Explainer explainer(input, filter, std::move(keep));

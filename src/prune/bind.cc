@@ -1,11 +1,10 @@
 #include "prune/bind.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "base/status.h"
-#include "prune/comparison.h"
-#include "prune/constant.h"
 #include "sql/lexer.h"
 #include "sql/scope.h"
 
@@ -13,21 +12,16 @@ namespace lakecurve::internal {
 namespace {
 
 constexpr size_t kMaxWarnings = 10;
+// Each function costs a few hundred evaluations for each constant.
+constexpr size_t kMaxFunctionWork = 50'000;
 
-Condition ValuesTest(size_t column, ValueSet values, bool matches_null = false) {
-  return {.kind = Condition::kValues,
-          .column = column,
-          .values = std::move(values),
-          .matches_null = matches_null};
+bool MatchesNull(const Condition& condition) {
+  return condition.matches_null || std::ranges::any_of(condition.terms, MatchesNull);
 }
 
-Condition PatternTest(size_t column, const Pattern& pattern, bool negated) {
-  const ValueSet range({pattern.Range()});
-  if (pattern.FillsRange()) return ValuesTest(column, negated ? range.Complement() : range);
-  Condition fits{
-      .kind = Condition::kPattern, .column = column, .pattern = pattern, .negated = negated};
-  if (negated) return fits;
-  return Condition::Join(Condition::kAnd, {ValuesTest(column, range), std::move(fits)});
+bool StartsWithWildcard(const PatternText& text) {
+  const Pattern pattern(text.text, text.escape);
+  return pattern.Range().end == BeyondAllValues() && !pattern.FillsRange();
 }
 
 template <typename Visit>
@@ -39,10 +33,13 @@ void ForEachTest(Condition& condition, const Visit& visit) {
 // Keeps the first fault and carries on, as the parser does.
 class Binder {
  public:
-  Binder(std::span<const Field> fields, const BindOptions& options, Fidelity fidelity)
+  Binder(std::span<const Field> fields, const BindOptions& options, Fidelity fidelity,
+         Findings* findings)
       : fields_(fields),
         options_(options),
         exact_(fidelity == Fidelity::kExact),
+        is_logged_(findings != nullptr),
+        findings_(findings != nullptr ? *findings : unasked_),
         columns_(fields, options.other_columns) {}
 
   absl::StatusOr<BoundFilter> Run(const Expression& root) &&;
@@ -51,13 +48,15 @@ class Binder {
   Condition Bind(const Expression& expression, bool negated);
   Condition BindStatement(const Expression& statement);
   Condition BindScan(const Scan& scan);
-  Condition BindTest(const Expression& test, bool negated);
-  Condition BindReadings(const Expression& test, size_t column, bool negated);
+  Condition BindLeaf(const Expression& test, bool negated);
+  Condition BindReadings(const Expression& test, const Steps& steps, size_t column, bool negated);
   std::vector<size_t> FieldsOf(const Expression& test, size_t column) const;
-  absl::StatusOr<Condition> BindComparison(const Expression& test, size_t column, bool negated,
-                                           const Session& session) const;
-  absl::StatusOr<Condition> BindLike(const Expression& test, size_t column, bool negated);
-  std::optional<size_t> Resolve(const Expression& test, ColumnPath path, std::string_view advice);
+  Value ValueOf(const Parameter& parameter);
+  std::optional<size_t> Resolve(const Expression& test, const Origin& origin,
+                                std::string_view advice);
+  Origin Trace(const ColumnPath& path) {
+    return scope_ == nullptr ? Origin{.column = path} : scope_->Trace(route_, path);
+  }
   Condition Unjudged(const Expression& expression, std::string_view reason);
   Condition Refuse(const Expression& test, const absl::Status& status);
   void Warn(std::string warning);
@@ -71,13 +70,23 @@ class Binder {
   std::span<const Field> fields_;
   const BindOptions& options_;
   bool exact_;
+  bool is_logged_;
+  Findings unasked_;
+  Findings& findings_;
   ColumnFinder columns_;
-  const Scan* scan_ = nullptr;  // The one being bound, within a statement.
+  // Within a statement: its selects, and the way to the one whose conditions are being bound.
+  Scope* scope_ = nullptr;
+  std::vector<Scan> route_;
+  size_t function_work_ = 0;
+  std::map<std::pair<std::string, std::string>, size_t> parameters_;  // By name and column.
   std::vector<std::string> warnings_;
   absl::Status status_;
 };
 
 absl::StatusOr<BoundFilter> Binder::Run(const Expression& root) && {
+  for (size_t i = 0; const Parameter& parameter : findings_.parameters) {
+    parameters_[{parameter.name, parameter.column.name}] = i++;
+  }
   BoundFilter bound{.root = Bind(root, false)};
   if (!status_.ok()) return status_;
   if (exact_ && !warnings_.empty()) return Invalid(warnings_[0]);
@@ -124,31 +133,38 @@ Condition Binder::Bind(const Expression& expression, bool negated) {
       status_.Update(Invalid(expression.text));
       return Condition::Always();
     default:
-      return BindTest(expression, negated);
+      return BindLeaf(expression, negated);
   }
 }
 
 // A container is opened if any scan of the table needs it.
 Condition Binder::BindStatement(const Expression& statement) {
-  const std::vector<Scan> scans = FindScans(statement.selects, options_.table, columns_);
+  Scope scope(statement.selects, columns_);
+  const std::vector<Scan> scans = scope.FindScans(options_.table);
   if (scans.empty()) return Unjudged(statement, "it reads no table");
   if (scans.size() > 1) {
     Warn(Cat("the statement may read the table in ", scans.size(),
              " places, so all that any of them needs is kept"));
   }
   for (const Select& select : statement.selects) {
-    const auto is_derived = [](const Relation& relation) { return relation.table.empty(); };
-    if (select.where != nullptr && !select.in_expression &&
-        std::all_of(select.relations.begin(), select.relations.end(), is_derived)) {
-      Warn("a WHERE on the result of a subquery is not used; only those on the table itself are");
+    const auto is_closed = [&](const Relation& relation) {
+      return relation.table.empty() &&
+             !(relation.source && statement.selects[*relation.source].is_transparent);
+    };
+    if (select.where != nullptr && !select.in_expression && !select.relations.empty() &&
+        std::ranges::all_of(select.relations, is_closed)) {
+      Warn("a WHERE on a subquery with LIMIT, a window, UNION or the like is not used");
     }
   }
+  scope_ = &scope;
   std::vector<Condition> needs;
   needs.reserve(scans.size());
   for (const Scan& scan : scans) needs.push_back(BindScan(scan));
+  scope_ = nullptr;
   return Condition::Join(Condition::kOr, std::move(needs));
 }
 
+// A row is needed if it passes the select's own conditions, and any reader of its result needs it.
 Condition Binder::BindScan(const Scan& scan) {
   const Select& select = *scan.select;
   if (!select.obstacle.empty()) {
@@ -158,55 +174,81 @@ Condition Binder::BindScan(const Scan& scan) {
   if (select.relations.size() > 1) {
     Warn("cannot judge a join; only tests of the table's own columns are used");
   }
-  scan_ = &scan;
+  route_.push_back(scan);
   std::vector<Condition> terms;
   for (const ExpressionPtr& condition : scan.Conditions(/*joins=*/select.only_inner_joins)) {
     terms.push_back(Bind(*condition, false));
   }
-  scan_ = nullptr;
+  std::vector<Condition> needs;
+  for (const Scan& reader : scope_->Readers(route_)) needs.push_back(BindScan(reader));
+  if (!needs.empty()) terms.push_back(Condition::Join(Condition::kOr, std::move(needs)));
+  route_.pop_back();
   return Condition::Join(Condition::kAnd, std::move(terms));
 }
 
-Condition Binder::BindTest(const Expression& test, bool negated) {
-  const std::optional<size_t> column = Resolve(test, test.column, "");
+Condition Binder::BindLeaf(const Expression& test, bool negated) {
+  Origin origin = Trace(test.column);
+  const std::optional<size_t> column = Resolve(test, origin, "");
   if (!column) return Condition::Always();
   if (test.kind == Expression::kCompareColumns) {
-    if (!Resolve(test, test.other_column, " (a string goes in single quotes)")) {
+    if (!Resolve(test, Trace(test.other_column), " (a string goes in single quotes)")) {
       return Condition::Always();
     }
     return Unjudged(test, "it compares two columns");
   }
+
+  Steps& steps = origin.steps;
+  steps.insert(steps.end(), test.steps.begin(), test.steps.end());
+  if (!steps.empty() && (exact_ || !options_.judges_functions)) {
+    return Unjudged(test, "it is not a plain test of a column against constants");
+  }
+  function_work_ += steps.size() * std::clamp<size_t>(test.constants.size(), 1, 1024);
+  if (!steps.empty() && function_work_ > kMaxFunctionWork) {
+    return Unjudged(test, "the statement has too many functions");
+  }
+  findings_.needs_time |= std::ranges::count(test.constants, Constant::kNow, &Constant::kind) > 0;
+
+  Condition condition = BindReadings(test, steps, *column, negated);
   // An outer join makes nulls of the rows that it misses, so skipping a file could add matches.
-  // Every other test fails on null, and is safe.
-  if (test.kind == Expression::kIsNull && !negated && scan_ != nullptr &&
-      !scan_->select->only_inner_joins) {
+  // A test that fails on null is safe. The null may arise between any two functions.
+  const auto makes_nulls = [](const Scan& scan) { return !scan.select->only_inner_joins; };
+  const bool may_pass_null =
+      (test.kind == Expression::kIsNull && !negated) || MatchesNull(condition);
+  if (may_pass_null && std::ranges::any_of(route_, makes_nulls)) {
     return Unjudged(test, "an outer join makes nulls");
   }
-  return BindReadings(test, *column, negated);
+  return condition;
 }
 
 // A reading of the column that the constants do not suit is one that no engine takes for this test.
-Condition Binder::BindReadings(const Expression& test, size_t column, bool negated) {
+Condition Binder::BindReadings(const Expression& test, const Steps& steps, size_t column,
+                               bool negated) {
   const std::vector<size_t> readings = FieldsOf(test, column);
-  const Session session{options_.time_zone, /*infers_type=*/readings.size() > 1};
+  TestOptions options{.negated = negated,
+                      .exact = exact_,
+                      .session = {options_.time_zone, /*infers_type=*/readings.size() > 1},
+                      .now = options_.now};
+  if (is_logged_) options.value_of = [this](const Parameter& each) { return ValueOf(each); };
   std::vector<Condition> terms;
   absl::Status fault;
   for (const size_t reading : readings) {
     status_.Update(WithContext(field(reading).name, field(reading).type.Validate()));
     if (!status_.ok()) return Condition::Always();
-    absl::StatusOr<Condition> term =
-        test.kind == Expression::kCompare ? BindComparison(test, reading, negated, session)
-        : test.kind == Expression::kLike
-            ? BindLike(test, reading, negated)
-            : ValuesTest(reading, negated ? ValueSet::All() : ValueSet(),
-                         /*matches_null=*/!negated);
+    absl::StatusOr<Condition> term = BindTest(test, steps, reading, field(reading), options);
     if (absl::IsUnimplemented(term.status())) return Refuse(test, term.status());
+    findings_.rests_on_functions |=
+        !steps.empty() && (term.ok() || absl::IsUnavailable(term.status()));
+    if (absl::IsUnavailable(term.status())) return Condition::Always();
     fault.Update(term.status());
     if (!term.ok()) continue;
     if (exact_) return *std::move(term);
     terms.push_back(*std::move(term));
   }
-  return terms.empty() ? Refuse(test, fault) : Condition::Join(Condition::kOr, std::move(terms));
+  if (terms.empty()) return Refuse(test, fault);
+  if (std::ranges::any_of(test.patterns, StartsWithWildcard)) {
+    Warn(Cat("cannot judge ", test.text, " by bounds: the pattern starts with a wildcard"));
+  }
+  return Condition::Join(Condition::kOr, std::move(terms));
 }
 
 // The positions of the column's readings. Where the first alone is taken, '007' must not equal 7,
@@ -228,48 +270,34 @@ std::vector<size_t> Binder::FieldsOf(const Expression& test, size_t column) cons
   return readings;
 }
 
-absl::StatusOr<Condition> Binder::BindComparison(const Expression& test, size_t column,
-                                                 bool negated, const Session& session) const {
-  const Type type = field(column).type;
-  const bool may_pad = test.may_pad && type.id() == Type::kString && !exact_;
-  LAKECURVE_ASSIGN_OR_RETURN(ValueSet values,
-                             PassingValues(test, type, {negated, exact_, may_pad, session}));
-  Condition condition = ValuesTest(column, std::move(values));
-  condition.may_pad = may_pad;
-  return condition;
+Value Binder::ValueOf(const Parameter& parameter) {
+  std::vector<Parameter>& known = findings_.parameters;
+  const auto [entry, is_new] =
+      parameters_.try_emplace({parameter.name, parameter.column.name}, known.size());
+  if (is_new) known.push_back(parameter);
+  return known[entry->second].value;
 }
 
-absl::StatusOr<Condition> Binder::BindLike(const Expression& test, size_t column, bool negated) {
-  const Type type = field(column).type;
-  std::vector<Condition> readings;
-  for (const PatternText& text : test.patterns) {
-    const Pattern pattern(text.text, text.escape);
-    if (type.id() != Type::kString && !(type.id() == Type::kBinary && pattern.FillsRange())) {
-      return Mismatch(type);
-    }
-    if (exact_) return PatternTest(column, pattern, negated);
-    if (pattern.Range().end == BeyondAllValues() && !pattern.FillsRange()) {
-      Warn(Cat("cannot judge ", test.text, " by bounds: the pattern starts with a wildcard"));
-    }
-    readings.push_back(PatternTest(column, pattern, negated));
-  }
-  return Condition::Join(Condition::kOr, std::move(readings));
-}
-
-// Nothing, with a warning or a fault recorded, unless `path` is one of the fields.
-std::optional<size_t> Binder::Resolve(const Expression& test, ColumnPath path,
+// Nothing, with a warning or a fault recorded, unless `origin` is one of the fields.
+std::optional<size_t> Binder::Resolve(const Expression& test, const Origin& origin,
                                       std::string_view advice) {
-  const Scan::Owner owner = scan_ == nullptr ? Scan::kThis : scan_->OwnerOf(path);
-  if (owner == Scan::kOther) return std::nullopt;  // BindScan has warned of the join.
+  // BindScan has warned of any join.
+  const bool is_joined = !route_.empty() && route_.back().select->relations.size() > 1;
+  if (origin.owner == Scan::kOther) {
+    if (!is_joined) Unjudged(test, "the subquery does not pass on a column of the table");
+    return std::nullopt;
+  }
   const absl::StatusOr<size_t>& found =
-      test.field_name ? columns_.Find(*test.field_name) : columns_.Find(path);
+      test.field_name ? columns_.Find(*test.field_name) : columns_.Find(origin.column);
+  (found.ok() ? findings_.names_own_column : findings_.names_missing_column) = true;
   if (found.ok() && *found < fields_.size()) return *found;
 
   if (found.ok()) {
     Unjudged(test, "statistics do not describe the column's type");
-  } else if (owner == Scan::kThis) {
+  } else if (origin.owner == Scan::kThis &&
+             (is_logged_ || (test.steps.empty() && route_.size() < 2))) {
     Refuse(test, {found.status().code(), Cat(found.status().message(), advice)});
-  } else if (scan_->select->relations.size() == 1) {
+  } else if (!is_joined) {
     Unjudged(test, ToStd(found.status().message()));
   }
   return std::nullopt;
@@ -300,8 +328,9 @@ void Binder::Warn(std::string warning) {
 }  // namespace
 
 absl::StatusOr<BoundFilter> Bind(const Expression& root, std::span<const Field> fields,
-                                 const BindOptions& options, Fidelity fidelity) {
-  return Binder(fields, options, fidelity).Run(root);
+                                 const BindOptions& options, Fidelity fidelity,
+                                 Findings* findings) {
+  return Binder(fields, options, fidelity, findings).Run(root);
 }
 
 }  // namespace lakecurve::internal

@@ -4,11 +4,16 @@
 #define LAKECURVE_SRC_PRUNE_BIND_H_
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "lakecurve/base/export.h"
 #include "lakecurve/prune/filter.h"
 #include "prune/condition.h"
+#include "prune/test.h"
 #include "sql/expression.h"
 
 namespace lakecurve::internal {
@@ -21,8 +26,30 @@ enum class Fidelity : uint8_t {
   kExact,
 };
 
-absl::StatusOr<BoundFilter> Bind(const Expression& root, std::span<const Field> fields,
-                                 const BindOptions& options, Fidelity fidelity);
+// What binding a statement of a log tells beside its condition.
+struct Findings {
+  bool names_own_column = false;
+  bool names_missing_column = false;
+  bool rests_on_functions = false;  // Of a column.
+  bool needs_time = false;          // As for CURRENT_DATE.
+  // Those that have a value stand for it. The others are added, and skip nothing.
+  std::vector<Parameter> parameters;
+};
+
+// Without `findings`, a parameter cannot be judged.
+LAKECURVE_EXPORT absl::StatusOr<BoundFilter> Bind(const Expression& root,
+                                                  std::span<const Field> fields,
+                                                  const BindOptions& options, Fidelity fidelity,
+                                                  Findings* findings = nullptr);
+
+// All that it takes to bind a filter again, once its parameters have values.
+struct OpenFilter {
+  ExpressionPtr root;
+  std::shared_ptr<const std::vector<Field>> fields;
+  std::shared_ptr<const BindOptions> options;
+  std::optional<absl::Time> now;
+  std::vector<Parameter> parameters;
+};
 
 }  // namespace lakecurve::internal
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "prune/cycle.h"
+
 namespace lakecurve::internal {
 namespace {
 
@@ -18,6 +20,21 @@ Condition JoinValues(Condition::Kind kind, std::vector<Condition> tests) {
   }
   joined.values = is_and ? ValueSet::Intersection(sets) : ValueSet::Union(sets);
   return joined;
+}
+
+// Twice over, since a day narrows a year only once a month has.
+void NarrowByCycles(std::vector<Condition>& terms) {
+  constexpr size_t kMaxCycles = 8;
+  std::vector<const Condition*> cycles;
+  for (const Condition& term : terms) {
+    if (term.kind == Condition::kCycle && cycles.size() < kMaxCycles) cycles.push_back(&term);
+  }
+  for (Condition& term : terms) {
+    for (size_t i = 0; term.kind == Condition::kValues && i < 2 * cycles.size(); ++i) {
+      const Condition& test = *cycles[i % cycles.size()];
+      if (test.column == term.column) term.values = test.cycle->Narrow(term.values);
+    }
+  }
 }
 
 }  // namespace
@@ -41,6 +58,7 @@ Condition Condition::Join(Kind kind, std::vector<Condition> terms) {
     joined.terms.push_back(tests.size() == 1 ? std::move(tests[0])
                                              : JoinValues(kind, std::move(tests)));
   }
+  if (kind == kAnd) NarrowByCycles(joined.terms);
   if (joined.terms.size() == 1) return std::move(joined.terms[0]);
   return joined;
 }

@@ -1,7 +1,6 @@
 #include "prune/constant.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -26,12 +25,6 @@ bool IsNumberOrString(const Constant& constant) {
          constant.kind == Constant::kString;
 }
 
-// The shortest decimal that reads back as `value`. REQUIRES: it is finite.
-Number ToNumber(double value) {
-  char text[32];
-  return *Number::Parse({text, std::to_chars(text, std::end(text), value).ptr});
-}
-
 // Engines compare an integer or decimal with a float by rounding it to that float's type, so
 // several of its values may equal one constant. They all lie between the neighbouring doubles or,
 // for a narrower constant, within two of its steps, since DuckDB rounds a decimal twice.
@@ -45,7 +38,8 @@ void AddReadingAsFloat(const Constant& constant, Type type, std::vector<Reading>
   const double below = std::nextafter(value - slack, -kInfinity);
   const double above = std::nextafter(value + slack, kInfinity);
   if (!std::isfinite(below) || !std::isfinite(above)) return;
-  readings.push_back({{Locate(ToNumber(below), type).end, Locate(ToNumber(above), type).begin}});
+  readings.push_back(
+      {{Locate(Number::Of(below), type).end, Locate(Number::Of(above), type).begin}});
 }
 
 Readings ReadExactNumber(const Constant& constant, Type type) {
@@ -113,6 +107,21 @@ Readings ReadUuid(const Constant& constant, Type type) {
   return std::vector{Point(type, Value::Bytes(*bytes))};
 }
 
+// The constant is one of the values between its two ends.
+Readings ReadUncertain(const Constant& constant, Type type, const Session& session) {
+  Constant least = constant;
+  least.up_to = nullptr;
+  LAKECURVE_ASSIGN_OR_RETURN(std::vector<Reading> readings, ReadingsOf(least, type, session));
+  LAKECURVE_ASSIGN_OR_RETURN(const auto more, ReadingsOf(*constant.up_to, type, session));
+  readings.insert(readings.end(), more.begin(), more.end());
+  Interval all = readings[0].values;
+  for (const auto& [values, _] : readings) {
+    all = {std::min(all.begin, values.begin), std::max(all.end, values.end)};
+  }
+  readings.push_back({all, /*is_uncertain=*/true});
+  return readings;
+}
+
 Readings ReadBytes(const Constant& constant, Type type) {
   if (constant.kind == Constant::kString) {
     if (type.id() == Type::kUuid) return ReadUuid(constant, type);
@@ -143,6 +152,7 @@ absl::Status NotA(const Constant& constant, std::string_view what) {
 }
 
 Readings ReadingsOf(const Constant& constant, Type type, const Session& session) {
+  if (constant.up_to != nullptr) return ReadUncertain(constant, type, session);
   if (constant.exact) {
     const auto& [own_type, value] = *constant.exact;
     if (own_type == type) return std::vector{Point(type, value)};

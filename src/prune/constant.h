@@ -36,7 +36,7 @@ struct Session {
 // The first reading is the constant as written. Fails with InvalidArgument if its text is no
 // value of the type, with FailedPrecondition if it is another kind of thing, and with Unimplemented
 // if an engine might make something of it that we cannot know.
-// REQUIRES: the constant is not null.
+// REQUIRES: the constant is not null, nor one that is yet to be folded.
 Readings ReadingsOf(const Constant& constant, Type type, const Session& session);
 
 // To test equality, an engine may cast a column that it takes for text to the constant's type. This

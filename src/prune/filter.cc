@@ -55,7 +55,7 @@ absl::StatusOr<Filter> Filter::Bind(const Predicate& predicate, std::span<const 
                                     const BindOptions& options) {
   LAKECURVE_ASSIGN_OR_RETURN(BoundFilter bound, internal::Bind(*PredicateAccess::root(predicate),
                                                                fields, options, Fidelity::kSafe));
-  return Filter(std::make_shared<BoundFilter>(std::move(bound)));
+  return internal::FilterAccess::Make(std::move(bound));
 }
 
 absl::Status Filter::MayMatch(const Statistics& statistics, std::span<uint8_t> keep,

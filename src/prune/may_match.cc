@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "column/ordinal.h"
 #include "prune/column_statistics.h"
+#include "prune/cycle.h"
 #include "prune/widen.h"
 
 namespace lakecurve::internal {
@@ -85,8 +86,10 @@ class Evaluator {
     } else if (condition.kind == Condition::kOr) {
       NarrowToAny(condition.terms, keep);
     } else if (const Source& source = sources_[condition.column]; source.column != nullptr) {
-      condition.kind == Condition::kValues ? NarrowToValues(condition, source, keep)
-                                           : NarrowToPattern(condition, *source.column, keep);
+      if (condition.kind == Condition::kValues) NarrowToValues(condition, source, keep);
+      if (condition.kind == Condition::kPattern) NarrowToPattern(condition, *source.column, keep);
+      if (condition.kind == Condition::kCycle)
+        NarrowToCycle(*condition.cycle, *source.column, keep);
     }
   }
 
@@ -180,6 +183,14 @@ class Evaluator {
         if (keep[i] == 0 || column.min[i] != column.max[i]) continue;
         keep[i] = test.pattern->Matches((*dictionary)[column.min[i]]) != test.negated;
       }
+    }
+  }
+
+  static void NarrowToCycle(const Cycle& cycle, const ColumnStatistics& column,
+                            std::span<uint8_t> keep) {
+    for (size_t i = 0; i < keep.size(); ++i) {
+      keep[i] = keep[i] != 0 && (column.traits[i] & kMayHoldValue) != 0 &&
+                cycle.MayHold(column.min[i], column.max[i]);
     }
   }
 

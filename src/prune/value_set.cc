@@ -92,6 +92,16 @@ ValueSet ValueSet::Complement() const {
   return gaps;
 }
 
+bool ValueSet::Meets(const Interval& interval) const {
+  const auto found = std::ranges::partition_point(
+      intervals_, [&](const Interval& it) { return it.end <= interval.begin; });
+  return found != intervals_.end() && found->begin < interval.end;
+}
+
+bool ValueSet::Meets(const ValueSet& other) const {
+  return std::ranges::any_of(other.intervals_, [&](const Interval& it) { return Meets(it); });
+}
+
 bool ValueSet::Contains(const Value& value) const {
   const auto found = std::partition_point(intervals_.begin(), intervals_.end(),
                                           [&](const Interval& it) { return it.end <= value; });

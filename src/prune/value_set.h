@@ -56,6 +56,8 @@ class ValueSet {
   ValueSet Complement() const;
 
   bool Contains(const Value& value) const;
+  bool Meets(const Interval& interval) const;
+  bool Meets(const ValueSet& other) const;
 
   // Ascending, not empty, and with gaps between them.
   const std::vector<Interval>& intervals() const { return intervals_; }

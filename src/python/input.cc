@@ -84,11 +84,13 @@ void InitDeletes(EqualityDeletes* self, nb::handle columns, std::vector<InputFil
 Input OfTable(std::string name, nb::object store, nb::handle schema, std::vector<InputFile> files,
               std::map<int, std::vector<std::string>> stored_names, nb::handle partitions,
               nb::object statistics, bool ignores_stored_ids,
-              std::vector<EqualityDeletes> equality_deletes) {
+              std::vector<EqualityDeletes> equality_deletes,
+              std::vector<std::string> other_columns) {
   parquet::TableDescription table{std::move(name), ToStore(std::move(store)), ToArrowSchema(schema),
                                   std::move(stored_names), std::move(files)};
   table.ignores_stored_ids = ignores_stored_ids;
   table.equality_deletes = std::move(equality_deletes);
+  table.other_columns = std::move(other_columns);
   if (!partitions.is_none()) {
     const BorrowedBatch batch(partitions);
     table.partition_fields.assign(batch.fields().begin(), batch.fields().end());
@@ -147,7 +149,7 @@ void BindInput(nb::module_& module) {
       .def_static("of_table", OfTable, "name"_a, "store"_a.none(), "schema"_a, "files"_a,
                   nb::kw_only(), "stored_names"_a = nb::dict(), "partitions"_a.none() = unset,
                   "statistics"_a.none() = unset, "ignores_stored_ids"_a = false,
-                  "equality_deletes"_a = nb::list())
+                  "equality_deletes"_a = nb::list(), "other_columns"_a = nb::list())
       .def("where",
            [](const Input& input, const std::string& where, const Sql& sql) {
              return Call([&] { return input.Where({where, sql.dialect, sql.time_zone}); });

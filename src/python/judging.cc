@@ -11,6 +11,7 @@
 
 #include "lakecurve/advise/advise.h"
 #include "lakecurve/parquet/explain.h"
+#include "lakecurve/parquet/history.h"
 #include "lakecurve/parquet/inspect.h"
 #include "lakecurve/parquet/table.h"
 #include "lakecurve/simulate/compare.h"
@@ -20,6 +21,7 @@
 #include "nanobind/stl/vector.h"
 #include "python/bindings.h"
 #include "python/source.h"
+#include "report/log_summary.h"
 #include "report/results.h"
 #include "report/text.h"
 
@@ -51,14 +53,23 @@ std::optional<Order> OrderOf(std::optional<std::string_view> name) {
 }
 
 Workload WorkloadOf(nb::handle data, const nb::bytes& queries, const Sql& sql,
-                    const std::string& table_name, const std::vector<std::string>& other_columns) {
+                    const std::string& table_name, const std::string& query_column,
+                    bool ignore_unknown_columns) {
   Callbacks callbacks;
   const auto reader = ReaderOf(data, {}, callbacks);
-  const std::vector<Field> fields = callbacks.Call([&] { return reader->Fields(); });
-  const std::string_view text = ViewOf(queries);
-  const BindOptions options{
-      .table = table_name, .other_columns = other_columns, .time_zone = sql.time_zone};
-  return Call([&] { return ParseWorkload(text, fields, options, sql.dialect); });
+  const std::string_view bytes = ViewOf(queries);
+  const parquet::LogOptions options{query_column, table_name, ignore_unknown_columns, sql.time_zone,
+                                    sql.dialect};
+  return callbacks.Call([&] { return parquet::ReadQueryLog(bytes, *reader, options); });
+}
+
+Report SummaryOf(const Workload& workload) {
+  Report summary{report::Render(workload.summary)};
+  if (!report::IsUneventful(workload.summary)) {
+    summary.warnings = {report::EscapeControls(summary.rendering.text)};
+    summary.warnings[0].pop_back();
+  }
+  return summary;
 }
 
 KeyChoice Choose(nb::handle data, std::optional<KeySpec> spec,
@@ -158,8 +169,8 @@ void BindJudging(nb::module_& module) {
            "threads"_a = unset);
   nb::class_<Workload>(module, "Workload")
       .def_static("parse", WorkloadOf, "data"_a, "queries"_a, "sql"_a, "table_name"_a,
-                  "other_columns"_a)
-      .def_ro("warnings", &Workload::warnings);
+                  "query_column"_a, "ignore_unknown_columns"_a)
+      .def_prop_ro("summary", SummaryOf);
   nb::class_<KeyChoice>(module, "KeyChoice")
       .def_ro("spec", &KeyChoice::spec)
       .def_ro("worth_rewriting", &KeyChoice::worth_rewriting)

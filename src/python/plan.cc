@@ -107,9 +107,9 @@ std::vector<bool> MayMatch(std::string_view where, const Sql& sql, nb::handle mi
                            const nb::callable& may_hold) {
   const std::vector<int64_t> one_row_each(nb::len(mins), 1);
   const Statistics ranges = StatisticsOf(mins, maxes, one_row_each, std::move(null_counts));
-  const Filter filter =
-      Check(Filter::Bind(Check(Predicate::Parse(where, sql.dialect)), ranges.fields(),
-                         {.time_zone = sql.time_zone.value_or(absl::UTCTimeZone())}));
+  const Filter filter = Check(Filter::Bind(
+      Check(Predicate::Parse(where, sql.dialect)), ranges.fields(),
+      {.time_zone = sql.time_zone.value_or(absl::UTCTimeZone()), .judges_functions = false}));
   if (!filter.warnings().empty()) Raise(internal::Invalid(filter.warnings().front()));
 
   Callbacks callbacks;

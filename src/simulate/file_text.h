@@ -7,11 +7,12 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "lakecurve/base/export.h"
 
 namespace lakecurve::internal {
 
 // The text after any byte-order mark. Without UTF-16's mark, the bytes are taken for UTF-8.
-absl::StatusOr<std::string> FileText(std::string_view bytes);
+LAKECURVE_EXPORT absl::StatusOr<std::string> FileText(std::string_view bytes);
 
 }  // namespace lakecurve::internal
 

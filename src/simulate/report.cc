@@ -11,7 +11,8 @@ absl::StatusOr<LayoutReport> ReportLayout(std::string name, LayoutStatistics sta
                                           const Table& table, std::span<const Workload> workloads) {
   LayoutReport report{.name = std::move(name), .statistics = std::move(statistics)};
   for (const Workload& workload : workloads) {
-    LAKECURVE_ASSIGN_OR_RETURN(Cost cost, Simulate(report.statistics, workload.filters));
+    LAKECURVE_ASSIGN_OR_RETURN(Cost cost,
+                               Simulate(report.statistics, workload.filters, workload.weights));
     cost.rows *= SampleScale(table);
     report.costs.push_back(cost);
   }

@@ -1,6 +1,8 @@
 #include "lakecurve/simulate/simulate.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "base/status.h"
@@ -74,37 +76,45 @@ absl::StatusOr<LayoutStatistics> SummarizeClustered(const Table& table, const Ke
   return SummarizeLayout(table.fields, ViewsOf(table.columns), layout);
 }
 
-absl::StatusOr<Cost> Simulate(const LayoutStatistics& layout, std::span<const Filter> filters) {
+absl::StatusOr<Cost> Simulate(const LayoutStatistics& layout, std::span<const Filter> filters,
+                              std::span<const double> weights) {
   LAKECURVE_RETURN_IF_ERROR(Validate(layout));
-  if (filters.empty()) return Cost();
+  const auto is_weight = [](double weight) { return std::isfinite(weight) && weight >= 0; };
+  if (!weights.empty() &&
+      (weights.size() != filters.size() || !std::ranges::all_of(weights, is_weight))) {
+    return Invalid("there must be no weights, or one of 0 or more for each filter");
+  }
+  const double count =
+      weights.empty() ? filters.size() : std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (count == 0) return Cost();
 
-  // How many of the filters read each file and each row group.
-  std::vector<uint64_t> file_reads(layout.files.container_count());
-  std::vector<uint64_t> row_group_reads(layout.row_groups.container_count());
+  // How often each file and each row group is read.
+  std::vector<double> file_reads(layout.files.container_count());
+  std::vector<double> row_group_reads(layout.row_groups.container_count());
   std::vector<uint8_t> keep_files(file_reads.size());
   std::vector<uint8_t> keep_row_groups(row_group_reads.size());
-  for (const Filter& filter : filters) {
+  for (size_t f = 0; const Filter& filter : filters) {
+    const double weight = weights.empty() ? 1 : weights[f++];
     LAKECURVE_RETURN_IF_ERROR(filter.MayMatch(layout.files, keep_files));
     LAKECURVE_RETURN_IF_ERROR(filter.MayMatch(layout.row_groups, keep_row_groups));
     for (size_t file = 0; file < keep_files.size(); ++file) {
       if (keep_files[file] == 0) continue;
-      ++file_reads[file];
+      file_reads[file] += weight;
       for (size_t i = file == 0 ? 0 : layout.file_ends[file - 1]; i < layout.file_ends[file]; ++i) {
-        row_group_reads[i] += keep_row_groups[i];
+        row_group_reads[i] += weight * keep_row_groups[i];
       }
     }
   }
 
   Cost total;
   double table_rows = 0;
-  for (const uint64_t reads : file_reads) total.files += reads;
+  for (const double reads : file_reads) total.files += reads;
   for (size_t i = 0; i < row_group_reads.size(); ++i) {
     const double rows = std::max<int64_t>(layout.row_groups.row_counts()[i], 0);
     total.row_groups += row_group_reads[i];
     total.rows += row_group_reads[i] * rows;
     table_rows += rows;
   }
-  const double count = filters.size();
   return Cost{.files = total.files / count,
               .row_groups = total.row_groups / count,
               .rows = total.rows / count,

@@ -1,25 +1,21 @@
 #include "lakecurve/simulate/workload.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "base/random.h"
 #include "base/status.h"
-#include "column/ordinal.h"
 #include "column/value.h"
 #include "lakecurve/sql/predicate.h"
-#include "simulate/file_text.h"
+#include "prune/bind.h"
+#include "simulate/quantiles.h"
 
 namespace lakecurve {
 namespace {
 
-using internal::Cat;
 using internal::Invalid;
-using internal::Value;
-
-// Enough values to place the ends of a range to a ten-thousandth of the rows.
-constexpr size_t kQuantileRows = 10'000;
 
 // Whether people filter the type by ranges, as they hardly ever know an exact value.
 bool TakesRanges(Type type) {
@@ -32,41 +28,22 @@ class FilterMaker {
  public:
   FilterMaker(Field field, const ColumnView& column, double range_share, internal::Random& random)
       : field_(std::move(field)), column_(column) {
-    if (!TakesRanges(field_.type)) return;
-    const bool takes_all = column.size() <= kQuantileRows;
-    for (size_t i = 0; i < std::min(column.size(), kQuantileRows); ++i) {
-      const size_t row = takes_all ? i : random.Below(column.size());
-      if (Value value = internal::ValueAt(column, row); IsNumber(value)) {
-        quantiles_.emplace_back(std::move(value), row);
-      }
-    }
-    std::ranges::sort(quantiles_);
-    span_ = static_cast<size_t>(range_share * quantiles_.size());
+    if (TakesRanges(field_.type)) quantiles_.emplace(column, range_share, random);
   }
 
   Predicate Around(size_t row) const {
-    const std::pair<Value, size_t> anchor(internal::ValueAt(column_, row), row);
-    if (!anchor.first.valid) return Predicate::IsNull(field_.name);
-    if (span_ == 0 || !IsNumber(anchor.first)) {
+    if (!internal::ValueAt(column_, row).valid) return Predicate::IsNull(field_.name);
+    const auto [low, high] = quantiles_ ? quantiles_->RangeAround(row) : std::pair(row, row);
+    if (low == high) {
       return Predicate::Compare(field_.name, Comparison::kEqual, Literal::At(column_, row));
     }
-    const size_t middle = std::ranges::lower_bound(quantiles_, anchor) - quantiles_.begin();
-    const size_t first = std::min(middle - std::min(middle, span_ / 2), quantiles_.size() - span_);
-    const size_t low_row = std::min(anchor, quantiles_[first]).second;
-    const size_t high_row = std::max(anchor, quantiles_[first + span_ - 1]).second;
-    return Predicate::Between(field_.name, Literal::At(column_, low_row),
-                              Literal::At(column_, high_row));
+    return Predicate::Between(field_.name, Literal::At(column_, low), Literal::At(column_, high));
   }
 
  private:
-  bool IsNumber(const Value& value) const {
-    return value.valid && !(field_.type.is_float() && value.ordinal == internal::kNanOrdinal);
-  }
-
   Field field_;
   ColumnView column_;
-  std::vector<std::pair<Value, size_t>> quantiles_;  // Sorted values, each with its row.
-  size_t span_ = 0;                                  // Of a range, in quantiles.
+  std::optional<internal::Quantiles> quantiles_;
 };
 
 absl::StatusOr<Workload> GenerateWorkload(std::string name, const Table& table,
@@ -85,33 +62,21 @@ absl::StatusOr<Workload> GenerateWorkload(std::string name, const Table& table,
 
 }  // namespace
 
-absl::StatusOr<Workload> ParseWorkload(std::string_view sql, std::span<const Field> fields,
-                                       BindOptions options, Dialect dialect) {
-  if (!options.time_zone) options.time_zone = absl::UTCTimeZone();
-  LAKECURVE_ASSIGN_OR_RETURN(const std::string text, internal::FileText(sql));
-  LAKECURVE_ASSIGN_OR_RETURN(QueryFile file, ParseQueryFile(text, dialect));
-  if (file.queries.empty()) {
-    return Invalid("found no queries; expected filters such as `x < 10`, or SELECT statements");
-  }
-  Workload workload{.name = "queries", .warnings = std::move(file.warnings)};
-  for (const Query& query : file.queries) {
-    const std::string line = Cat("line ", query.line);
-    absl::StatusOr<Filter> filter = Filter::Bind(query.predicate, fields, options);
-    if (!filter.ok()) return internal::WithContext(line, filter.status());
-    for (const std::string& warning : filter->warnings()) {
-      workload.warnings.push_back(Cat(line, ": ", warning));
-    }
-    workload.filters.push_back(*std::move(filter));
-  }
-  return workload;
-}
-
 std::vector<std::string> FilteredColumns(const Workload& workload) {
   std::vector<std::string> names;
-  absl::flat_hash_map<std::string, size_t> counts;
-  for (const Filter& filter : workload.filters) {
-    for (const Field& field : filter.fields()) {
-      if (counts[field.name]++ == 0) names.push_back(field.name);
+  absl::flat_hash_map<std::string, double> counts;
+  for (size_t i = 0; i < workload.filters.size(); ++i) {
+    const internal::BoundFilter& filter = internal::FilterAccess::bound(workload.filters[i]);
+    std::vector<Field> fields = filter.fields;
+    if (filter.open != nullptr) {
+      for (const internal::Parameter& parameter : filter.open->parameters) {
+        if (std::ranges::count(fields, parameter.column) == 0) fields.push_back(parameter.column);
+      }
+    }
+    for (const Field& field : fields) {
+      const auto [count, is_new] = counts.try_emplace(field.name);
+      if (is_new) names.push_back(field.name);
+      count->second += i < workload.weights.size() ? workload.weights[i] : 1;
     }
   }
   std::ranges::stable_sort(names, std::greater(),

@@ -12,6 +12,7 @@
 
 #include "column/value.h"
 #include "lakecurve/sql/predicate.h"
+#include "sql/step.h"
 
 namespace lakecurve::internal {
 
@@ -28,6 +29,8 @@ struct Constant {
     kTime,
     kTimestamp,  // Its type may have no zone, and so drop an offset.
     kInstant,    // Its type has a zone.
+    kNow,        // The instant at which the statement runs.
+    kParameter,  // `text` tells it from the statement's others.
   };
 
   Kind kind = kNull;
@@ -38,6 +41,9 @@ struct Constant {
   bool may_be_double = false;            // It shares an IN or a BETWEEN with a double.
   bool may_be_instant = false;           // Or with a timestamp.
   bool may_be_cast = false;              // Or with anything but a string.
+  Steps steps;                           // Yet to be applied; see prune/fold.h.
+  // If set, engines make the constant anything from its own value up to this one.
+  std::shared_ptr<const Constant> up_to;
 };
 
 // A constant copied from a column.
@@ -56,9 +62,27 @@ using ExpressionPtr = std::shared_ptr<const Expression>;
 
 // An item of a FROM clause. Names are in lower case.
 struct Relation {
-  std::string table;       // Empty for a subquery or anything else that is not a stored table.
-  std::string alias;       // What qualifies its columns.
+  std::string table;  // Empty for a subquery or anything else that is not a stored table.
+  std::string alias;  // What qualifies its columns.
+  std::vector<std::string> qualifiers;  // The table's catalog and schema, as far as they are given.
+  std::optional<size_t> source;  // Of a subquery or a common table: its place among the selects.
   bool is_hidden = false;  // From WHERE, being the side of a semi or anti join that gives no rows.
+};
+
+// An item of a select list. Names are in lower case.
+struct Output {
+  enum Kind : uint8_t {
+    kValue,    // `steps` of `column`; with no column, any other value.
+    kStar,     // All of the columns, or those of the relation called `name`.
+    kUnknown,  // Columns of any names.
+  };
+
+  Kind kind = kValue;
+  std::string name;
+  ColumnPath column;
+  Steps steps;
+  std::vector<std::string> excluded;  // From a star.
+  std::vector<std::string> changed;   // Names that a star may give to other values.
 };
 
 struct JoinCondition {
@@ -72,10 +96,13 @@ struct JoinCondition {
 struct Select {
   std::vector<Relation> relations;
   std::vector<JoinCondition> join_conditions;
-  ExpressionPtr where;               // May be null.
-  std::vector<std::string> aliases;  // Of the output columns, in lower case.
-  bool in_expression = false;        // Within a subquery that is an operand.
+  ExpressionPtr where;  // May be null.
+  std::vector<Output> outputs;
+  bool in_expression = false;  // Within a subquery that is an operand.
   bool only_inner_joins = true;
+  // Whether a filter on its result may also be applied to its rows. Not so if they depend on each
+  // other, as under LIMIT or a window, or may change their types, as in a UNION.
+  bool is_transparent = true;
   // A construct, such as ASOF or PIVOT, after which WHERE no longer describes the table's rows.
   std::string obstacle;
 };
@@ -101,6 +128,7 @@ struct Expression {
   std::string text;  // The SQL of a root, or the start of that of a leaf.
   ColumnPath column;
   std::optional<std::string> field_name;  // As given in code, where it need not spell a path.
+  Steps steps;                            // A test is of these functions of `column`.
   ColumnPath other_column;
   Comparison comparison = Comparison::kEqual;
   std::vector<Constant> constants;

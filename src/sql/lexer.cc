@@ -1,6 +1,7 @@
 #include "sql/lexer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
@@ -17,6 +18,10 @@ bool IsBlank(char32_t code) {
 }
 
 bool IsCurlyQuote(char32_t code) { return code >= 0x2018 && code <= 0x201f; }
+
+bool IsQuote(char c) { return c == '\'' || c == '"' || c == '`'; }
+
+bool IsLineBreak(char c) { return c == '\n' || c == '\r'; }
 
 bool IsWordCharacter(const Character& character) {
   const char32_t code = character.code;
@@ -41,6 +46,7 @@ bool Token::Is(std::string_view choices) const {
 
 std::string Token::Unquoted() const {
   if (kind != kString && kind != kQuotedName) return std::string(text);
+  if (text[0] == '$') return std::string(text.substr(2, text.size() - 4));
   std::string unquoted;
   for (size_t i = 1; i + 1 < text.size(); ++i) {
     unquoted += text[i];
@@ -82,22 +88,25 @@ size_t CountLineBreaks(std::string_view text) {
   return count;
 }
 
-absl::Status SyntaxError(std::string_view source, std::string_view at, std::string_view message) {
-  const std::string_view before = source.substr(0, at.data() - source.data());
-  std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
-  size_t column = 1;
-  for (; !line.empty(); ++column) line.remove_prefix(FirstCharacter(line).size);
-  return Invalid("line ", CountLineBreaks(before) + 1, ", column ", column, ": ", message);
+Fault FaultOf(const Token& token) {
+  const std::string_view text = token.text;
+  const auto fault = [&](std::string message) { return Fault{text.data(), std::move(message)}; };
+  if (text.starts_with("/*")) return fault("this comment is never closed");
+  if (!IsValidUtf8(text)) return fault("this text is not UTF-8; save the file as UTF-8");
+  if (text == "\"\"" || text == "``")
+    return fault("a name cannot be empty; the empty string is ''");
+  if (IsQuote(text[0])) return fault(Cat("the quote in ", Excerpt(text), " is never closed"));
+  if (IsCurlyQuote(FirstCharacter(text).code)) {
+    return fault("found a curly quote; SQL needs ' around strings and \" around names");
+  }
+  return fault(Cat("unexpected character '", absl::Utf8SafeCHexEscape(ToAbsl(text)), "'"));
 }
 
 Token Lexer::Next() {
   Token token;
   token.starts_line = SkipBlanks();
-  size_t size = 0;
-  if (!rest_.empty()) token.kind = Scan(size);
-  if (!status_.ok()) return {.text = rest_};
-  token.text = rest_.substr(0, size);
-  rest_.remove_prefix(size);
+  token.text = rest_.substr(0, rest_.empty() ? 0 : Scan(token));
+  rest_.remove_prefix(token.text.size());
   return previous_ = token;
 }
 
@@ -111,12 +120,8 @@ bool Lexer::SkipBlanks() {
     if (AtLineComment(after_blank, new_line)) {
       size = std::min(rest_.find_first_of("\r\n"), rest_.size());
     } else if (rest_.starts_with("/*")) {
-      const size_t end = rest_.find("*/", 2);
-      if (end == std::string_view::npos) {
-        Fail("this comment is never closed");
-        break;
-      }
-      size = end + 2;
+      size = CommentSize(new_line);
+      if (size == 0) break;
     } else if (!character.valid || !IsBlank(character.code)) {
       break;
     }
@@ -126,6 +131,26 @@ bool Lexer::SkipBlanks() {
   return new_line;
 }
 
+// 0 if it is never closed. Comments nest in DuckDB, Spark and Postgres. To other engines the first
+// */ ends one, unless that looks like the end of a later statement's comment.
+size_t Lexer::CommentSize(bool new_line) {
+  size_t first_end = 0;
+  for (size_t i = 0, depth = 0; i + 1 < rest_.size(); ++i) {
+    const bool closes = rest_[i] == '*' && rest_[i + 1] == '/';
+    if (!closes && (rest_[i] != '/' || rest_[i + 1] != '*')) continue;
+    if (!closes && depth > 0 && options_.dialect == Dialect::kTrino) continue;
+    ++i;
+    if (closes && first_end == 0) first_end = i + 1;
+    closes ? --depth : ++depth;
+    if (depth == 0) return i + 1;
+  }
+  wasted_bytes_ += rest_.size();
+  const std::string_view comment = rest_.substr(0, first_end);
+  const bool is_one =
+      CountLineBreaks(comment) == 0 || (new_line && comment.find(';') == std::string_view::npos);
+  return is_one ? first_end : 0;
+}
+
 // Between two operands, # is Postgres's exclusive or.
 bool Lexer::AtLineComment(bool after_blank, bool new_line) const {
   if (rest_[0] != '#') return rest_.starts_with("--") || (new_line && rest_.starts_with("//"));
@@ -133,54 +158,83 @@ bool Lexer::AtLineComment(bool after_blank, bool new_line) const {
   return new_line || (after_blank && !absl::ascii_isdigit(next) && next != '(');
 }
 
-Token::Kind Lexer::Scan(size_t& size) {
+// Sets the token's kind, and returns its size.
+size_t Lexer::Scan(Token& token) {
+  const auto as = [&](Token::Kind kind, size_t size) {
+    token.kind = kind;
+    return size;
+  };
   const char first = rest_[0];
-  const bool adjacent = previous_.text.data() + previous_.text.size() == rest_.data();
+  const bool adjacent = previous_.end() == rest_.data();
   const bool follows_operand = adjacent && (previous_.is_name() || previous_.closes());
-  const bool is_spark = dialect_ == Dialect::kSpark;
+  const bool is_spark = options_.dialect == Dialect::kSpark;
   if (first == '\'' || (first == '"' && is_spark)) {
-    size = QuotedSize(first,
-                      is_spark ? !(adjacent && previous_.Is("R")) : adjacent && previous_.Is("E"));
-    return Token::kString;
+    token.kind = Token::kString;
+    token.has_escapes = options_.backslash_escapes;
+    return ScanQuoted(token, is_spark || token.has_escapes ? !(adjacent && previous_.Is("R"))
+                                                           : adjacent && previous_.Is("E"));
   }
-  if (first == '"' || first == '`') {
-    size = QuotedSize(first, false);
-    if (size == 2) Fail("a name cannot be empty; the empty string is ''");
-    return Token::kQuotedName;
+  if (IsQuote(first)) {
+    token.kind = Token::kQuotedName;
+    return ScanQuoted(token, false);
   }
-  if (first == '[' && !follows_operand) {
-    size = BracketedNameSize();
-    if (size > 0) return Token::kQuotedName;
+  if (rest_.starts_with("/*")) return as(Token::kFault, UnclosedSize());
+  if (const size_t size = DollarStringSize()) return as(Token::kString, size);
+  if (const size_t size = first == '[' && !follows_operand ? BracketedNameSize() : 0) {
+    return as(Token::kQuotedName, size);
   }
   if (absl::ascii_isdigit(first) ||
       (first == '.' && absl::ascii_isdigit(At(1)) && !follows_operand)) {
-    size = NumberSize();
-    return Token::kNumber;
+    return as(Token::kNumber, NumberSize());
   }
-  if (first == '?' || first == '$' ||
-      ((first == '@' || first == ':') && !follows_operand && WordSize(1) > 1)) {
-    size = WordSize(1);
-    return Token::kParameter;
-  }
-  size = WordSize(0);
-  if (size > 0) return Token::kWord;
-  size = SymbolSize();
-  return Token::kSymbol;
+  if (const size_t size = ParameterSize(follows_operand)) return as(Token::kParameter, size);
+  if (const size_t size = WordSize(0)) return as(Token::kWord, size);
+  if (const size_t size = SymbolSize()) return as(Token::kSymbol, size);
+  return as(Token::kFault, FirstCharacter(rest_).size);
 }
 
-size_t Lexer::QuotedSize(char quote, bool backslash_escapes) {
-  for (size_t i = 1; i < rest_.size(); ++i) {
+size_t Lexer::ScanQuoted(Token& token, bool backslash_escapes) {
+  const char quote = rest_[0];
+  size_t i = 1;
+  for (; i < rest_.size() && (options_.quotes_span_lines || !IsLineBreak(rest_[i])); ++i) {
     if ((backslash_escapes && rest_[i] == '\\') || (rest_[i] == quote && At(i + 1) == quote)) {
       ++i;
     } else if (rest_[i] == quote) {
       // Latin-1 text would quietly match nothing.
-      if (!IsValidUtf8(rest_.substr(0, i))) Fail("this text is not UTF-8; save the file as UTF-8");
+      const bool is_empty_name = i == 1 && token.kind == Token::kQuotedName;
+      if (is_empty_name || !IsValidUtf8(rest_.substr(0, i))) token.kind = Token::kFault;
       return i + 1;
     }
   }
-  Fail(Cat("the quote in ", Excerpt(rest_.substr(0, rest_.find_first_of("\r\n"))),
-           " is never closed"));
-  return 0;
+  wasted_bytes_ += i;
+  token.kind = Token::kFault;
+  return UnclosedSize();
+}
+
+// What is never closed is taken to end with its line, or at a semicolon.
+size_t Lexer::UnclosedSize() const { return std::min(rest_.find_first_of(";\r\n"), rest_.size()); }
+
+// Of $$text$$, or 0.
+size_t Lexer::DollarStringSize() {
+  if (!rest_.starts_with("$$")) return 0;
+  const size_t end = rest_.find("$$", 2);
+  if (end == std::string_view::npos) wasted_bytes_ += rest_.size();
+  return end == std::string_view::npos ? 0 : end + 2;
+}
+
+// Of ?, $1, :name, @name, %s or %(name)s, or 0.
+size_t Lexer::ParameterSize(bool follows_operand) const {
+  const char first = rest_[0];
+  if (first == '?' || first == '$') return WordSize(1);
+  if (first == '@' || first == ':') return !follows_operand && WordSize(1) > 1 ? WordSize(1) : 0;
+  if (first != '%') return 0;
+  const size_t type = At(1) == '(' && At(WordSize(2)) == ')' ? WordSize(2) + 1 : 1;
+  if ((At(type) != 's' && At(type) != 'd') || WordSize(type) != type + 1) return 0;
+  const bool may_be_remainder =
+      type == 1 && (previous_.closes() || previous_.kind == Token::kNumber ||
+                    (previous_.is_name() && !previous_.Is(kReservedWords) &&
+                     !previous_.Is("LIMIT OFFSET INTERVAL ILIKE")));
+  return may_be_remainder ? 0 : type + 1;
 }
 
 // Of a name such as [order date]; 0 for a list.
@@ -213,32 +267,14 @@ size_t Lexer::WordSize(size_t from) const {
   return from;
 }
 
-size_t Lexer::SymbolSize() {
+size_t Lexer::SymbolSize() const {
   constexpr std::string_view kLongSymbols[] = {
       "<=>", "->>", "!~*", "<=", ">=", "<>", "!=", "==", "::", "||", "&&", "->",
       "<<",  ">>",  "**",  "//", "=>", ":=", "!~", "~*", "~~", "@>", "<@", "^@"};
   for (const std::string_view symbol : kLongSymbols) {
     if (rest_.starts_with(symbol)) return symbol.size();
   }
-  if (std::string_view("()[]{},;.:=<>+-*/%&|^~!#").find(rest_[0]) != std::string_view::npos) {
-    return 1;
-  }
-
-  const Character character = FirstCharacter(rest_);
-  if (!character.valid) {
-    Fail("this text is not UTF-8; save the file as UTF-8");
-  } else if (IsCurlyQuote(character.code)) {
-    Fail("found a curly quote; SQL needs ' around strings and \" around names");
-  } else {
-    Fail(Cat("unexpected character '",
-             absl::Utf8SafeCHexEscape(ToAbsl(rest_.substr(0, character.size))), "'"));
-  }
-  return 0;
-}
-
-void Lexer::Fail(std::string_view message) {
-  status_ = SyntaxError(source_, rest_, message);
-  rest_.remove_prefix(rest_.size());
+  return std::string_view("()[]{},;.:=<>+-*/%&|^~!#").find(rest_[0]) != std::string_view::npos;
 }
 
 }  // namespace lakecurve::internal

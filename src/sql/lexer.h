@@ -8,13 +8,22 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "lakecurve/base/export.h"
 #include "lakecurve/sql/predicate.h"
 
 namespace lakecurve::internal {
 
 struct Token {
-  enum Kind : uint8_t { kEnd, kWord, kQuotedName, kString, kNumber, kSymbol, kParameter };
+  enum Kind : uint8_t {
+    kEnd,
+    kWord,
+    kQuotedName,
+    kString,
+    kNumber,
+    kSymbol,
+    kParameter,
+    kFault,  // Text that is no token. FaultOf says why.
+  };
 
   // Whether this is one of the space-separated keywords, in any letter case, or symbols.
   bool Is(std::string_view choices) const;
@@ -22,13 +31,15 @@ struct Token {
   bool opens() const { return kind == kSymbol && Is("( [ {"); }
   bool closes() const { return kind == kSymbol && Is(") ] }"); }
   bool is_operator() const { return kind == kSymbol && !Is("( [ { ) ] } , ;"); }
+  const char* end() const { return text.data() + text.size(); }
 
   // The text without its quotes.
   std::string Unquoted() const;
 
   Kind kind = kEnd;
   bool starts_line = false;
-  std::string_view text;  // Points into the source, even at the end.
+  bool has_escapes = false;  // A string in which a backslash escapes, whatever the dialect.
+  std::string_view text;     // Points into the source, even at the end.
 };
 
 // Words that cannot name a column unless quoted.
@@ -44,46 +55,61 @@ inline constexpr std::string_view kRunTimeWords =
 bool IsPlainName(std::string_view name);
 
 // The start of `text` on one line, for a message.
-std::string Excerpt(std::string_view text);
+LAKECURVE_EXPORT std::string Excerpt(std::string_view text);
 
 // Takes LF, CRLF and CR alike.
-size_t CountLineBreaks(std::string_view text);
+LAKECURVE_EXPORT size_t CountLineBreaks(std::string_view text);
 
-// An error that gives the line and column of `at`, which points into `source`.
-absl::Status SyntaxError(std::string_view source, std::string_view at, std::string_view message);
+// A syntax error.
+struct Fault {
+  const char* at = nullptr;  // In the source.
+  std::string message;
+};
+
+// REQUIRES: the token is a kFault.
+Fault FaultOf(const Token& token);
 
 // Token::Is, for any text.
 inline bool IsOneOf(std::string_view text, std::string_view words) {
   return Token{.kind = Token::kWord, .text = text}.Is(words);
 }
 
+struct LexOptions {
+  Dialect dialect = Dialect::kAny;
+  bool backslash_escapes = false;  // In every string, as in Spark, Snowflake and BigQuery.
+  bool quotes_span_lines = true;
+};
+
 class Lexer {
  public:
-  explicit Lexer(std::string_view source, Dialect dialect = Dialect::kAny)
-      : source_(source), rest_(source), dialect_(dialect) {}
+  explicit Lexer(std::string_view source, LexOptions options = {})
+      : rest_(source), options_(options) {}
 
-  // Returns kEnd for ever once the source or status() is exhausted.
+  // Returns kEnd for ever once the source is exhausted.
   Token Next();
 
-  const absl::Status& status() const { return status_; }
+  // The bytes that it has searched in vain for the end of a quote or a comment.
+  size_t wasted_bytes() const { return wasted_bytes_; }
 
  private:
   bool SkipBlanks();
   bool AtLineComment(bool after_blank, bool new_line) const;
-  Token::Kind Scan(size_t& size);
-  size_t QuotedSize(char quote, bool backslash_escapes);
+  size_t CommentSize(bool new_line);
+  size_t Scan(Token& token);
+  size_t ScanQuoted(Token& token, bool backslash_escapes);
+  size_t UnclosedSize() const;
+  size_t DollarStringSize();
+  size_t ParameterSize(bool follows_operand) const;
   size_t BracketedNameSize() const;
   size_t NumberSize() const;
   size_t WordSize(size_t from) const;
-  size_t SymbolSize();
+  size_t SymbolSize() const;
   char At(size_t index) const { return index < rest_.size() ? rest_[index] : '\0'; }
-  void Fail(std::string_view message);
 
-  std::string_view source_;
   std::string_view rest_;
-  Dialect dialect_;
+  LexOptions options_;
   Token previous_;
-  absl::Status status_;
+  size_t wasted_bytes_ = 0;
 };
 
 }  // namespace lakecurve::internal

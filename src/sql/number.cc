@@ -46,6 +46,11 @@ std::optional<int64_t> ParseRadixInteger(std::string_view text) {
   return number;
 }
 
+Number Number::Of(double value) {
+  char text[32];
+  return *Parse({text, std::to_chars(text, std::end(text), value).ptr});
+}
+
 std::optional<Number> Number::Parse(std::string_view text) {
   Number number{.negative = ConsumeSign(text), .digits = std::string(ConsumeDigits(text))};
   if (text.starts_with('.')) {

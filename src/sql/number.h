@@ -23,6 +23,9 @@ struct Number {
   // Takes [+-]digits[.digits][e[+-]digits], with digits on at least one side of the point.
   static std::optional<Number> Parse(std::string_view text);
 
+  // The shortest decimal that reads back as `value`. REQUIRES: it is finite.
+  static Number Of(double value);
+
   bool negative = false;
   std::string digits;  // No zero at either end; empty for zero.
   int64_t exponent = 0;

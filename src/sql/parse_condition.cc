@@ -7,6 +7,7 @@
 
 #include "absl/strings/numbers.h"
 #include "sql/parser.h"
+#include "sql/string_text.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -43,7 +44,9 @@ ExpressionPtr CompareIntegers(const Constant& left, Comparison comparison, const
 }
 
 // Engines give all the values of an IN or a BETWEEN one type. One that we cannot see may be of any.
-void ShareType(const std::optional<Constant>& other, Constant& constant) {
+void ShareType(const std::optional<Constant>& written, Constant& constant) {
+  const bool is_seen = written && written->steps.empty() && written->kind != Constant::kParameter;
+  const Constant* const other = is_seen ? &*written : nullptr;
   constant.may_be_cast |=
       !other || (other->kind != Constant::kString && other->kind != Constant::kNull);
   constant.may_be_double |= !other || other->kind == Constant::kDouble;
@@ -97,6 +100,9 @@ Parser::Operand Parser::ParseTest() {
 ExpressionPtr Parser::ParseTestOf(const Operand& left, size_t begin) {
   if (const std::optional<Comparison> comparison = ComparisonOf(Peek())) {
     Take();
+    if (Peek().Is("ANY SOME ALL") && Peek(1).Is("(") && !AtQuery(2)) {
+      return ParseQuantified(left, *comparison, begin);
+    }
     const Operand right = ParseArithmetic();
     return Compare(left, *comparison, right, begin);
   }
@@ -153,45 +159,79 @@ ExpressionPtr Parser::ParseBetween(const Operand& left, size_t begin) {
 
 ExpressionPtr Parser::ParseIn(const Operand& left, size_t begin) {
   if (Peek().kind == Token::kString || Peek().kind == Token::kNumber) Expect("(");
-  if (!Peek().Is("(") || AtQuery(1)) {
-    ParseArithmetic();
-    return Opaque(begin);
+  if (Peek().Is("UNNEST") && Peek(1).Is("(")) Take();
+  const bool is_unnested = !tokens_[position_ - 1].Is("IN");
+  if (Peek().Is("(") && !AtQuery(1) && !is_unnested) {
+    Take();
+    return AnyOf(left, ParseConstants(")"), begin);
   }
-  Take();
-  Expression list{.kind = Expression::kCompare, .column = left.column};
-  bool all_constants = true;
+  Operand list = ParseArithmetic();
+  hides_readers_ |= !list.column.empty();
+  if (list.is_parameter()) list.list = {*list.constant};
+  return AnyOf(left, std::move(list.list), begin);
+}
+
+// = ANY (list) is IN, and <> ALL (list) is NOT IN.
+ExpressionPtr Parser::ParseQuantified(const Operand& left, Comparison comparison, size_t begin) {
+  const bool is_all = Take().Is("ALL");
+  Operand list = ParseArithmetic();
+  if (comparison != (is_all ? Comparison::kNotEqual : Comparison::kEqual)) return Opaque(begin);
+  if (list.is_parameter()) list.list = {*list.constant};
+  if (list.is_literal()) list.list = ArrayItems(*list.constant);
+  ExpressionPtr any = AnyOf(left, std::move(list.list), begin);
+  return is_all ? Negate(std::move(any)) : any;
+}
+
+// The items of a list whose bracket has been taken. Nothing unless all are constants.
+std::optional<std::vector<Constant>> Parser::ParseConstants(std::string_view close) {
   const Nesting nesting(*this);
+  std::vector<Constant> constants;
+  bool all_constants = true;
   do {
-    if (Peek().Is(")") && !list.constants.empty()) break;  // A trailing comma.
+    if (Peek().Is(close) && !constants.empty()) break;  // A trailing comma.
     Operand item = ParseJunction(Expression::kOr);
     all_constants &= item.constant.has_value();
-    if (item.constant) list.constants.push_back(*std::move(item.constant));
+    if (item.constant) constants.push_back(*std::move(item.constant));
   } while (Accept(","));
-  Expect(")");
+  Expect(close);
+  if (!all_constants) return std::nullopt;
+  return constants;
+}
+
+ExpressionPtr Parser::AnyOf(const Operand& left, std::optional<std::vector<Constant>> list,
+                            size_t begin) const {
+  if (left.column.empty() || !list) return Opaque(begin);
   std::set<Constant::Kind> kinds;
-  for (const Constant& constant : list.constants) kinds.insert(constant.kind);
-  for (const Constant::Kind kind : kinds) {
-    for (Constant& constant : list.constants) ShareType(Constant{kind}, constant);
+  for (const Constant& constant : *list) {
+    kinds.insert(constant.steps.empty() ? constant.kind : Constant::kParameter);
   }
-  return left.column.empty() || !all_constants ? Opaque(begin) : Leaf(std::move(list), begin);
+  for (const Constant::Kind kind : kinds) {
+    for (Constant& constant : *list) ShareType(Constant{kind}, constant);
+  }
+  return Leaf({.kind = Expression::kCompare,
+               .column = left.column,
+               .steps = left.steps,
+               .constants = *std::move(list)},
+              begin);
 }
 
 ExpressionPtr Parser::ParseLike(const Operand& left, size_t begin) {
   const Token& word = Take();
   if (word.Is("SIMILAR")) Expect("TO");
-  std::vector<Operand> operands = {ParseArithmetic()};
-  if (Accept("ESCAPE")) operands.push_back(ParseArithmetic());
+  const Operand operand = ParseArithmetic();
+  const bool has_escape = Accept("ESCAPE");
+  const Operand given = has_escape ? ParseArithmetic() : Operand{};
 
-  if (!word.Is("LIKE") || left.column.empty()) return Opaque(begin);
-  for (const Operand& operand : operands) {
-    if (!operand.constant || operand.constant->kind != Constant::kString) return Opaque(begin);
+  if (!word.Is("LIKE") || left.column.empty() || !operand.is_string() ||
+      (has_escape && !given.is_string())) {
+    return Opaque(begin);
   }
   const std::vector<std::string> escapes =
-      operands.size() == 1 ? DefaultEscapes(dialect_) : std::vector{operands[1].constant->text};
+      has_escape ? std::vector{given.constant->text} : DefaultEscapes(dialect_);
   if (escapes[0].size() > 1) return Opaque(begin);
-  std::vector<std::string> texts = operands[0].constant->other_texts;
-  texts.insert(texts.begin(), operands[0].constant->text);
-  Expression like{.kind = Expression::kLike, .column = left.column};
+  std::vector<std::string> texts = operand.constant->other_texts;
+  texts.insert(texts.begin(), operand.constant->text);
+  Expression like{.kind = Expression::kLike, .column = left.column, .steps = left.steps};
   for (const std::string& text : texts) {
     for (const std::string& escape : escapes) {
       const PatternText pattern{text, text.find(escape) == std::string::npos ? "" : escape};
@@ -204,6 +244,7 @@ ExpressionPtr Parser::ParseLike(const Operand& left, size_t begin) {
 ExpressionPtr Parser::Compare(const Operand& left, Comparison comparison, const Operand& right,
                               size_t begin) const {
   if (left.constant && right.constant) {
+    if (!left.is_literal() || !right.is_literal()) return Opaque(begin);
     const ExpressionPtr truth = CompareIntegers(*left.constant, comparison, *right.constant);
     return truth ? truth : Opaque(begin);
   }
@@ -212,6 +253,7 @@ ExpressionPtr Parser::Compare(const Operand& left, Comparison comparison, const 
 
   Expression test{.kind = right.constant ? Expression::kCompare : Expression::kCompareColumns,
                   .column = left.column,
+                  .steps = left.steps,
                   .other_column = right.column,
                   .comparison = comparison};
   if (right.constant) test.constants = {*right.constant};
@@ -219,15 +261,16 @@ ExpressionPtr Parser::Compare(const Operand& left, Comparison comparison, const 
 }
 
 ExpressionPtr Parser::IsNull(const Operand& operand, size_t begin) const {
-  if (operand.constant) return Truth(operand.constant->kind == Constant::kNull);
+  if (operand.is_literal()) return Truth(operand.constant->kind == Constant::kNull);
   if (operand.column.empty()) return Opaque(begin);
-  return Leaf({.kind = Expression::kIsNull, .column = operand.column}, begin);
+  return Leaf({.kind = Expression::kIsNull, .column = operand.column, .steps = operand.steps},
+              begin);
 }
 
 // Equality under which null is a value like any other, so that the result is never null.
 ExpressionPtr Parser::NotDistinct(const Operand& left, const Operand& right, size_t begin) const {
   if (left.constant && !right.constant) return NotDistinct(right, left, begin);
-  if (!right.constant) return Opaque(begin);
+  if (!right.is_literal()) return Opaque(begin);
   if (right.constant->kind == Constant::kNull) return IsNull(left, begin);
   return Combine(Expression::kAnd,
                  {Compare(left, Comparison::kEqual, right, begin), Negate(IsNull(left, begin))});

@@ -1,10 +1,10 @@
-// The parser's part for values. Only columns and constants are of use to pruning, so arithmetic
-// and calls are checked and passed over, and need no precedence. The one sum that is worked out is
-// a date plus intervals; any other operator in the chain makes the whole unknown.
+// The parser's part for values: columns, constants, and arithmetic on one of either with constants.
+// Any other operator in a chain makes the whole unknown, so those need no precedence.
 
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "base/status.h"
 #include "sql/number.h"
 #include "sql/parser.h"
 #include "sql/string_text.h"
@@ -12,17 +12,11 @@
 namespace lakecurve::internal {
 namespace {
 
-constexpr std::string_view kOperators =
-    "+ - * / % || && & | ^ # ~ << >> -> ->> ** // : !~ ~* !~* ~~ @> <@ ^@ DIV MOD";
+constexpr std::string_view kOtherOperators =
+    "% || && & | ^ # ~ << >> -> ->> ** // : !~ ~* !~* ~~ @> <@ ^@ DIV MOD";
 constexpr std::string_view kIntervalUnits =
     "YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND "
     "SECONDS MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS TO";
-constexpr std::string_view kTimestampTypes =
-    "TIMESTAMP TIMESTAMPTZ TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMP_NS DATETIME";
-
-bool IsNumeric(const Constant& constant) {
-  return constant.kind == Constant::kNumber || constant.kind == Constant::kDouble;
-}
 
 // Nothing for hex and for most suffixes, whose meanings differ between dialects.
 std::optional<Constant> NumberConstant(std::string_view token) {
@@ -36,42 +30,77 @@ std::optional<Constant> NumberConstant(std::string_view token) {
   return Constant{is_double ? Constant::kDouble : Constant::kNumber, text};
 }
 
-// Nothing if the cast might change the value in a way of the engine's own, as by rounding.
-std::optional<Constant> Cast(Constant constant, const Token& type, bool has_zone = false) {
-  const auto as = [&](Constant::Kind kind) { return Constant{kind, std::move(constant.text)}; };
-  if (constant.kind == Constant::kNull) return constant;
-  if (constant.kind == Constant::kString) {
-    if (type.Is("DATE TO_DATE")) return as(Constant::kDate);
-    if (type.Is("TIME")) return as(Constant::kTime);
-    if (type.Is(kTimestampTypes)) return as(has_zone ? Constant::kInstant : Constant::kTimestamp);
-    if (type.Is("VARCHAR TEXT STRING UUID N")) return constant;
-  } else if (!IsNumeric(constant)) {
-    return std::nullopt;
-  }
-  if (!Number::Parse(constant.text)) return std::nullopt;
-  if (type.Is("DOUBLE FLOAT8")) return as(Constant::kDouble);
-  const bool is_integer = constant.text.find_first_of(".eE") == std::string::npos;
-  if (is_integer && type.Is("INT INTEGER BIGINT LONG HUGEINT UBIGINT INT8")) {
-    return as(Constant::kNumber);
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Parser::Operand Parser::ParseArithmetic() {
-  Operand operand = ParseSigned();
-  while (Peek().Is(kOperators)) {
+  Operand operand = ParseProduct();
+  bool is_known = true;
+  while (Peek().Is("+ -") || Peek().Is(kOtherOperators)) {
     const Token& sign = Take();
-    std::optional<DateShift> shift = ParseSigned().shift;
-    const std::optional<Constant> left = std::exchange(operand, {}).constant;
-    if (!shift || !sign.Is("+ -") || !left || left->kind != Constant::kDate) continue;
-    if (sign.Is("-")) shift->count = -shift->count;
-    if (std::optional<std::string> date = ShiftDate(left->text, *shift)) {
-      operand.constant = Constant{Constant::kDate, *std::move(date)};
-    }
+    Operand right = ParseProduct();
+    is_known &= sign.Is("+ -");
+    operand = is_known ? Calculate(std::move(operand), sign, std::move(right)) : Operand{};
   }
   return operand;
+}
+
+Parser::Operand Parser::ParseProduct() {
+  Operand operand = ParseSigned();
+  while (Peek().Is("* /")) {
+    const Token& sign = Take();
+    Operand right = ParseSigned();
+    operand = Calculate(std::move(operand), sign, std::move(right));
+  }
+  return operand;
+}
+
+Parser::Operand Parser::Calculate(Operand left, const Token& sign, Operand right) {
+  const bool subtracts = sign.Is("-");
+  if (right.period && sign.Is("+ -")) {
+    return Apply(std::move(left),
+                 {.function = Step::kShift, .period = subtracts ? -*right.period : *right.period});
+  }
+  const auto is_number = [](const Operand& each) {
+    return each.is_literal() && IsNumeric(*each.constant);
+  };
+  if (is_number(right) && !left.period) {
+    const Step::Function function = subtracts      ? Step::kSubtract
+                                    : sign.Is("+") ? Step::kAdd
+                                    : sign.Is("*") ? Step::kMultiply
+                                                   : Step::kDivide;
+    return Apply(std::move(left),
+                 {.function = function, .constant = std::make_shared<Constant>(*right.constant)});
+  }
+  // As now() - $1 is in a log without constants: some value, of which nothing more is known.
+  if (left.is_fixed() && right.is_fixed() && (left.is_parameter() || right.is_parameter())) {
+    return NewParameter();
+  }
+  if (left.period && !right.period && sign.Is("+")) {
+    return Calculate(std::move(right), sign, std::move(left));
+  }
+  if (!is_number(left) || right.period || sign.Is("/")) return {};
+  if (subtracts) right = Apply(std::move(right), {.function = Step::kNegate});
+  return Apply(std::move(right), {.function = sign.Is("*") ? Step::kMultiply : Step::kAdd,
+                                  .constant = std::make_shared<Constant>(*left.constant)});
+}
+
+Parser::Operand Parser::Apply(Operand operand, Step step) const {
+  if (operand.column.empty() && !operand.constant) return {};
+  // A parameter is drawn as what it is compared with, so it needs no conversion.
+  const bool converts = step.function <= Step::kRound || step.function >= Step::kTruncate;
+  if (operand.is_parameter() && converts) return operand;
+  Steps& steps = operand.constant ? operand.constant->steps : operand.steps;
+  if (steps.size() == kMaxSteps) return {};
+  if (operand.constant && operand.constant->kind == Constant::kNull) {
+    return step.function == Step::kCoalesce ? Operand{} : operand;
+  }
+  step.dialect = dialect_;
+  steps.push_back(std::move(step));
+  return operand;
+}
+
+Parser::Operand Parser::NewParameter() {
+  return {.constant = Constant{Constant::kParameter, Cat("#", ++parameter_count_)}};
 }
 
 Parser::Operand Parser::ParseSigned() {
@@ -79,7 +108,11 @@ Parser::Operand Parser::ParseSigned() {
   const Nesting nesting(*this);
   const Token& sign = Take();
   Operand operand = ParseSigned();
-  if (!operand.constant || !IsNumeric(*operand.constant) || !sign.Is("- +")) return {};
+  if (!sign.Is("- +")) return {};
+  if (operand.is_parameter()) return operand;
+  if (!operand.is_literal() || !IsNumeric(*operand.constant)) {
+    return sign.Is("-") ? Apply(std::move(operand), {.function = Step::kNegate}) : Operand{};
+  }
   if (sign.Is("-")) {
     std::string& text = operand.constant->text;
     const bool was_negative = text.starts_with('-');
@@ -93,7 +126,7 @@ Parser::Operand Parser::ParsePostfix() {
   Operand operand = ParsePrimary();
   while (true) {
     if (Accept("::")) {
-      operand = ParseCastOf(operand);
+      operand = ParseCastOf(std::move(operand), /*is_lax=*/false);
       continue;
     }
     if (Peek().Is("[")) {
@@ -118,9 +151,19 @@ Parser::Operand Parser::ParsePrimary() {
   if (token.Is("(")) return ParseParentheses();
   if (token.kind == Token::kParameter) {
     Take();
+    const bool has_name = token.text.size() > 1 && token.text != "%s" && token.text != "%d";
+    if (has_name) return {.constant = Constant{Constant::kParameter, std::string(token.text)}};
     if (Peek().Is("{")) SkipItem();
-  } else if (token.opens()) {
+    return NewParameter();
+  }
+  if (token.Is("[") && (Peek(2).Is(", ] ::") || Peek(3).Is(", ]")) && !Peek(1).Is("]")) {
+    Take();
+    return {.list = ParseConstants("]")};
+  }
+  if (token.opens()) {
+    const bool is_template = token.Is("{") && Peek(1).Is("{");
     SkipItem();
+    if (is_template) return NewParameter();
   } else {
     FailExpecting("a column or a value");
   }
@@ -159,9 +202,14 @@ Parser::Operand Parser::ParseWord() {
   if (Accept("NULL")) return {.constant = Constant{}};
   if (Accept("TRUE FALSE"))
     return {.constant = Constant{Constant::kBool, word.Is("TRUE") ? "1" : "0"}};
-  if (word.Is("CASE") || (word.Is(kRunTimeWords) && !Peek(1).Is("("))) {
+  if (word.Is("CASE")) {
     SkipItem();
     return {};
+  }
+  if (word.Is(kRunTimeWords) && !Peek(1).Is("(")) return Now(Take());
+  if (word.Is("ARRAY") && Peek(1).Is("[")) {
+    Take();
+    return ParsePrimary();
   }
   if (word.Is("INTERVAL") && (Peek(1).kind == Token::kString || Peek(1).kind == Token::kNumber ||
                               Peek(1).kind == Token::kParameter || Peek(1).Is("( -"))) {
@@ -173,6 +221,10 @@ Parser::Operand Parser::ParseWord() {
   }
   const bool names_type =
       word.Is(kTimestampTypes) || word.Is("DATE TIME UUID DECIMAL NUMERIC JSON BLOB X N E R B U");
+  if (names_type && word.text.size() > 1 && Peek(1).kind == Token::kParameter) {
+    Take();
+    return ParsePrimary();
+  }
   if (names_type &&
       (Peek(1).kind == Token::kString || (Peek(1).Is("WITH WITHOUT") && Peek(2).Is("TIME")))) {
     return ParseTypedString();
@@ -186,90 +238,10 @@ Parser::Operand Parser::ParseWord() {
 Parser::Operand Parser::ParseInterval() {
   const Nesting nesting(*this);
   Take();
-  const std::optional<Constant> amount = ParseSigned().constant;
-  std::string text = amount ? amount->text : "";
+  Operand amount = ParseSigned();
+  std::string text = amount.is_literal() ? amount.constant->text : "";
   while (Peek().Is(kIntervalUnits)) text.append(" ").append(Take().text);
-  return {.shift = ParseDateShift(text)};
-}
-
-// Such as DATE '2024-03-01' or X'00ff'.
-Parser::Operand Parser::ParseTypedString() {
-  const Token& type = Take();
-  const bool has_zone = ParseZoneOf(type);
-  if (Peek().kind != Token::kString) {
-    FailExpecting("a quoted value");
-    return {};
-  }
-  if (!type.Is("X")) return {.constant = Cast(ParseString(), type, has_zone)};
-  const std::optional<std::string> bytes = ParseHex(Peek().Unquoted());
-  if (!bytes) FailExpecting("pairs of hex digits");
-  Take();
-  return {.constant = Constant{Constant::kBytes, bytes.value_or("")}};
-}
-
-// The cursor is at the parenthesis.
-Parser::Operand Parser::ParseCall(size_t begin) {
-  const Token& function = tokens_[begin];
-  const bool unqualified = position_ == begin + 1;
-  const bool is_cast = function.Is("CAST TRY_CAST SAFE_CAST");
-  const bool tests_prefix = function.Is("STARTS_WITH STARTSWITH");
-  if (!unqualified || AtQuery(1) || !(is_cast || tests_prefix || function.Is("DATE TO_DATE"))) {
-    SkipItem();
-    return {};
-  }
-
-  const Nesting nesting(*this);
-  Take();
-  const Operand argument = ParseJunction(Expression::kOr);
-  Operand result;
-  Operand prefix;
-  if (is_cast) {
-    if (Accept("AS")) result = ParseCastOf(argument);
-    // These two make null of what CAST refuses.
-    if (!function.Is("CAST")) result = {};
-  } else if (tests_prefix) {
-    if (Accept(",")) prefix = ParseJunction(Expression::kOr);
-  } else if (argument.constant) {
-    result.constant = Cast(*argument.constant, function);
-  }
-  if (!Accept(")")) {
-    SkipToClose(")");
-    return {};
-  }
-  if (!argument.column.empty() && prefix.constant && prefix.constant->kind == Constant::kString) {
-    Expression like{.kind = Expression::kLike,
-                    .column = argument.column,
-                    .patterns = {StartingWith(prefix.constant->text)}};
-    for (const std::string& text : prefix.constant->other_texts) {
-      like.patterns.push_back(StartingWith(text));
-    }
-    result.condition = Leaf(std::move(like), begin);
-  }
-  return result;
-}
-
-// The cursor is at the name of the type.
-Parser::Operand Parser::ParseCastOf(const Operand& operand) {
-  if (!Peek().is_name()) FailExpecting("a type");
-  const Token& type = Take();
-  Accept("PRECISION VARYING");
-  const bool has_size = Peek().Is("( [");
-  if (has_size) SkipItem();
-  const bool has_zone = ParseZoneOf(type);
-  if (has_size || !operand.constant) return {};
-  return {.constant = Cast(*operand.constant, type, has_zone)};
-}
-
-// Takes any WITH or WITHOUT TIME ZONE, and says whether the type is sure to have a zone.
-bool Parser::ParseZoneOf(const Token& type) {
-  const Token& word = Peek();
-  if (!Accept("WITH WITHOUT")) {
-    return type.Is("TIMESTAMPTZ TIMESTAMP_LTZ") ||
-           (type.Is("TIMESTAMP") && dialect_ == Dialect::kSpark);
-  }
-  Expect("TIME");
-  Expect("ZONE");
-  return word.Is("WITH");
+  return amount.is_parameter() ? amount : Operand{.period = ParsePeriod(text)};
 }
 
 }  // namespace lakecurve::internal

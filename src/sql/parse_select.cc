@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "sql/parser.h"
 
@@ -13,7 +15,9 @@ namespace {
 // Each table is bound on its own, so this keeps binding linear in the length of a statement.
 constexpr size_t kMaxTables = 256;
 
-constexpr std::string_view kSetOperators = "UNION INTERSECT EXCEPT MINUS";
+// With one of these, what becomes of a row depends on other rows.
+constexpr std::string_view kMixingWords =
+    "OVER QUALIFY LIMIT OFFSET FETCH TOP ROWNUM ROLLUP CUBE GROUPING TOTALS SAMPLE TABLESAMPLE";
 constexpr std::string_view kLaterClauses =
     "GROUP ORDER HAVING LIMIT OFFSET FETCH QUALIFY WINDOW DISTRIBUTE CLUSTER SORT SETTINGS FORMAT "
     "RETURNING";
@@ -28,10 +32,6 @@ constexpr std::string_view kFileReaders =
 
 std::string Lower(const std::string& name) { return absl::AsciiStrToLower(name); }
 
-bool EndsSelect(const Token& token) {
-  return token.kind == Token::kEnd || token.closes() || token.Is(kSetOperators);
-}
-
 bool EndsRelation(const Token& token) {
   return EndsSelect(token) || token.Is(", WHERE ON USING") || token.Is(kJoinWords) ||
          token.Is(kLaterClauses);
@@ -45,76 +45,78 @@ bool Parser::AtQuery(size_t ahead) const {
          (Peek(ahead + 1).Is("RECURSIVE") || Peek(ahead + 2).Is("AS ("));
 }
 
-void Parser::ParseQuery() {
+// Returns the select that gives its rows, if there is just one.
+std::optional<size_t> Parser::ParseQuery() {
   const Nesting nesting(*this);
   const size_t outer_tables = common_tables_.size();
   if (Accept("WITH")) ParseCommonTables();
-  while (true) {
+  std::optional<size_t> result;
+  for (bool is_first = true;; is_first = false) {
+    const size_t begin = position_;
     if (Accept("(")) {
-      ParseQuery();
+      result = ParseQuery();
       Expect(")");
     } else {
-      ParseSelect();
+      result = ParseSelect();
     }
     SkipClauses();
+    if (result && MixesRows(begin)) selects_[*result].is_transparent = false;
+    if (!is_first) result.reset();
     if (!Accept(kSetOperators)) break;
     while (Accept("ALL DISTINCT BY NAME")) {
     }
   }
   common_tables_.resize(outer_tables);
+  return result;
+}
+
+// Looks from `begin` to the cursor.
+bool Parser::MixesRows(size_t begin) const {
+  return std::ranges::any_of(tokens_.subspan(begin, position_ - begin),
+                             [](const Token& token) { return token.Is(kMixingWords); });
 }
 
 // A name comes into scope after its own query. A recursive one's reference to itself therefore
 // passes for a stored table, which can only keep more.
 void Parser::ParseCommonTables() {
-  Accept("RECURSIVE");
+  hides_readers_ |= Accept("RECURSIVE");
   do {
     const std::string name = Lower(ParsePath().back());
+    const size_t column_names = position_;
     if (Peek().Is("(")) SkipItem();
     Expect("AS");
     Accept("NOT");
     Accept("MATERIALIZED");
     Expect("(");
-    ParseQuery();
+    const std::optional<size_t> source = ParseQuery();
     Expect(")");
-    common_tables_.push_back(name);
+    if (tokens_[column_names].Is("(") && !fault_) {
+      const size_t end = std::exchange(position_, column_names);
+      ParseColumnNames(source);
+      position_ = end;
+    }
+    common_tables_.emplace_back(name, source);
   } while (Accept(","));
 }
 
-void Parser::ParseSelect() {
+std::optional<size_t> Parser::ParseSelect() {
   if (Accept("VALUES")) {
     while (Peek().Is("( ,")) SkipItem();
-    return;
+    return std::nullopt;
   }
   Select select{.in_expression = in_expression_};
   if (!Accept("DELETE") && !Peek().Is("FROM")) {
     Expect("SELECT");
-    SkipOutputColumns(select, "FROM");
+    ParseOutputs(select, "FROM");
     if (Accept("FROM")) ParseFrom(select);
   } else {  // DuckDB lets FROM come first.
     Expect("FROM");
     ParseFrom(select);
-    if (Accept("SELECT")) SkipOutputColumns(select, "WHERE");
+    Accept("SELECT") ? ParseOutputs(select, "WHERE") : select.outputs.push_back({Output::kStar});
   }
   if (Accept("WHERE")) select.where = ParseCondition();
   selects_.push_back(std::move(select));
-}
-
-void Parser::SkipOutputColumns(Select& select, std::string_view next_clause) {
-  if (EndsSelect(Peek()) || Peek().Is("FROM WHERE")) FailExpecting("a column or * after SELECT");
-  while (!EndsSelect(Peek()) && !Peek().Is(next_clause)) {
-    if (Peek().Is("FROM WHERE SELECT")) return FailExpecting(next_clause);
-    if (Accept("AS") && Peek().is_name()) {
-      select.aliases.push_back(Lower(Take().Unquoted()));
-    } else if (Accept("IS")) {
-      Accept("NOT");
-      if (Accept("DISTINCT")) Accept("FROM");
-    } else if (Accept("*")) {
-      Accept("EXCEPT");
-    } else {
-      SkipItem();
-    }
-  }
+  return selects_.size() - 1;
 }
 
 // These come after WHERE in meaning too, so they do not change which rows are read.
@@ -178,14 +180,13 @@ void Parser::ParseRelation(Select& select) {
   if (Accept("(")) {
     const Nesting nesting(*this);
     if (AtQuery() || Peek().Is("VALUES") || (Peek().Is("(") && AtQuery(1))) {
-      ParseQuery();
+      relation.source = ParseQuery();
     } else {
       ParseFrom(select);
     }
     Expect(")");
   } else {
-    relation.table = ParseTableName();
-    relation.alias = Lower(tokens_[std::max<size_t>(position_, 1) - 1].Unquoted());
+    ParseTableName(relation);
   }
   ParseAlias(relation, select);
   if (Peek().Is(kTableModifiers)) {
@@ -195,35 +196,53 @@ void Parser::ParseRelation(Select& select) {
   select.relations.push_back(std::move(relation));
 }
 
-// Empty for what is not a stored table. A table read from files is named by the SQL that reads it.
-std::string Parser::ParseTableName() {
+// A table that is read from files is named by the SQL that reads it.
+void Parser::ParseTableName(Relation& relation) {
   const size_t begin = position_;
   if (Peek().kind == Token::kString || Peek().kind == Token::kParameter || Peek().Is("{")) {
+    relation.alias = Lower(Peek().Unquoted());
     ParsePrimary();
-    return Lower(Excerpt(TextFrom(begin)));
+    relation.table = Lower(Excerpt(TextFrom(begin)));
+    return;
   }
   if (!Peek().is_name() || Peek().Is(kReservedWords)) FailExpecting("a table");
-  const ColumnPath path = ParsePath();
-  if (Peek().Is("(")) {
-    SkipItem();
-    return tokens_[begin].Is(kFileReaders) ? Lower(Excerpt(TextFrom(begin))) : "";
+  std::string name = absl::StrJoin(ParsePath(), ".");
+  // BigQuery's projects have hyphens, as in my-project-12.dataset.table.
+  if (Peek().Is("-")) {
+    while (Peek().text.data() == tokens_[position_ - 1].end() &&
+           (Peek().is_name() || Peek().kind == Token::kNumber || Peek().Is("- ."))) {
+      name += Take().Unquoted();
+    }
   }
-  const std::string name = Lower(path.back());
-  const bool is_common = path.size() == 1 && std::find(common_tables_.begin(), common_tables_.end(),
-                                                       name) != common_tables_.end();
-  return is_common ? "" : name;
+  if (Peek().Is("(")) {
+    hides_readers_ |= !tokens_[begin].Is("UNNEST FLATTEN") && !tokens_[begin].Is(kFileReaders);
+    SkipItem();
+    if (tokens_[begin].Is(kFileReaders)) relation.table = Lower(Excerpt(TextFrom(begin)));
+    return;
+  }
+  relation.qualifiers = absl::StrSplit(Lower(name), '.');
+  relation.alias = std::move(relation.qualifiers.back());
+  relation.qualifiers.pop_back();
+  name = Lower(name);
+  const auto common = std::find_if(common_tables_.rbegin(), common_tables_.rend(),
+                                   [&](const auto& each) { return each.first == name; });
+  if (common == common_tables_.rend()) {
+    relation.table = relation.alias;
+  } else {
+    relation.source = common->second;
+  }
 }
 
 void Parser::ParseAlias(Relation& relation, Select& select) {
+  const bool is_named = !relation.alias.empty();
   if (!Accept("AS") && (!Peek().is_name() || EndsRelation(Peek()) || Peek().Is(kReservedWords) ||
                         Peek().Is(kTableModifiers))) {
     return;
   }
   relation.alias = Lower(ParsePath().back());
-  if (Peek().Is("(")) {
-    if (!relation.table.empty()) select.obstacle = "renaming columns";
-    SkipItem();
-  }
+  if (!Peek().Is("(")) return;
+  if (is_named || !relation.table.empty()) select.obstacle = "renaming columns";
+  ParseColumnNames(is_named ? std::nullopt : relation.source);
 }
 
 }  // namespace lakecurve::internal

@@ -7,7 +7,7 @@
 
 namespace lakecurve::internal {
 
-absl::StatusOr<Expression> Parser::Parse() && {
+Expression Parser::Parse() {
   if (Peek().Is("EXPLAIN") && (AtQuery(1) || (Peek(1).Is("ANALYZE") && AtQuery(2)))) {
     Take();
     Accept("ANALYZE");
@@ -29,7 +29,7 @@ absl::StatusOr<Expression> Parser::Parse() && {
       selects_.push_back({.relations = {{kImplicitTable}}, .where = condition});
     }
   }
-  if (!status_.ok()) return status_;
+  for (Select& select : selects_) select.is_transparent &= !hides_readers_;
   root.selects = std::move(selects_);
   root.text = TextFrom(0);
   return root;
@@ -58,7 +58,7 @@ void Parser::Expect(std::string_view choices) {
 }
 
 void Parser::Fail(std::string_view message) {
-  if (status_.ok()) status_ = SyntaxError(source_, Peek().text, message);
+  if (!fault_) fault_ = {Peek().text.data(), std::string(message)};
   position_ = tokens_.size() - 1;
 }
 
@@ -94,6 +94,7 @@ ColumnPath Parser::ParsePath() {
 void Parser::SkipItem() {
   if (Peek().closes()) return Fail(Cat("nothing opened this '", Peek().text, "'"));
   const Token& token = Take();
+  hides_readers_ |= token.Is("TABLE PIVOT UNPIVOT");
   if (token.Is("(")) SkipToClose(")");
   if (token.Is("[")) SkipToClose("]");
   if (token.Is("{")) SkipToClose("}");
@@ -102,10 +103,13 @@ void Parser::SkipItem() {
 
 void Parser::SkipToClose(std::string_view close) {
   const Nesting nesting(*this);
+  const size_t begin = position_;
   while (!AtEnd() && !Peek().Is(close) && !Peek().closes()) {
+    // A later FROM is as in extract(year FROM day).
+    const bool may_start = !Peek().Is("FROM") || (position_ == begin && tokens_[begin - 1].opens());
     if (Accept(".") && Peek().is_name()) {
       Take();  // In t.end, the word is not a keyword.
-    } else if (AtQuery()) {
+    } else if (AtQuery() && may_start) {
       const bool outer = std::exchange(in_expression_, true);
       ParseQuery();
       in_expression_ = outer;

@@ -1,5 +1,5 @@
 // A recursive-descent parser for one filter or SELECT statement. It checks the syntax of conditions
-// and FROM clauses. Elsewhere (output columns, arguments of functions, ORDER BY) dialects differ
+// and FROM clauses. Elsewhere (output columns, most functions' arguments, ORDER BY) dialects differ
 // too much, so it only matches brackets and looks for subqueries.
 
 #ifndef LAKECURVE_SRC_SQL_PARSER_H_
@@ -10,30 +10,54 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "sql/expression.h"
 #include "sql/lexer.h"
 #include "sql/time_text.h"
 
 namespace lakecurve::internal {
 
+inline constexpr std::string_view kTimestampTypes =
+    "TIMESTAMP TIMESTAMPTZ TIMESTAMP_NTZ TIMESTAMP_LTZ TIMESTAMP_NS DATETIME";
+
+inline constexpr std::string_view kSetOperators = "UNION INTERSECT EXCEPT MINUS";
+
+inline bool EndsSelect(const Token& token) {
+  return token.kind == Token::kEnd || token.closes() || token.Is(kSetOperators);
+}
+
+inline bool IsNumeric(const Constant& constant) {
+  return constant.kind == Constant::kNumber || constant.kind == Constant::kDouble;
+}
+
 class Parser {
  public:
-  // REQUIRES: `tokens` point into `source`, and the last, alone, is kEnd.
-  Parser(std::string_view source, std::span<const Token> tokens, Dialect dialect)
-      : source_(source), tokens_(tokens), dialect_(dialect) {}
+  // REQUIRES: `tokens` point into one text, and the last, alone, is kEnd.
+  Parser(std::span<const Token> tokens, Dialect dialect) : tokens_(tokens), dialect_(dialect) {}
 
-  absl::StatusOr<Expression> Parse() &&;
+  // Call it once. The result means nothing if there is a fault.
+  Expression Parse();
+  const std::optional<Fault>& fault() const { return fault_; }
 
  private:
-  // A parsed expression. At most one member is set; with none, it is a value we cannot know.
+  // A parsed expression: a column, a constant, a condition, a period or a list. If it is none of
+  // those, it is a value that we cannot know.
   struct Operand {
+    bool is_literal() const {
+      return constant && constant->steps.empty() && constant->kind < Constant::kNow;
+    }
+    bool is_string() const { return is_literal() && constant->kind == Constant::kString; }
+    bool is_parameter() const { return constant && constant->kind == Constant::kParameter; }
+    bool is_fixed() const { return constant || period; }  // The same for every row.
+
     ColumnPath column;
+    Steps steps;  // Of the column.
     std::optional<Constant> constant;
     ExpressionPtr condition;
-    std::optional<DateShift> shift;
+    std::optional<Period> period;
+    std::optional<std::vector<Constant>> list;
   };
 
   // Counts a level of recursion while it lives.
@@ -68,6 +92,10 @@ class Parser {
   ExpressionPtr ParseIs(const Operand& left, size_t begin);
   ExpressionPtr ParseBetween(const Operand& left, size_t begin);
   ExpressionPtr ParseIn(const Operand& left, size_t begin);
+  ExpressionPtr ParseQuantified(const Operand& left, Comparison comparison, size_t begin);
+  std::optional<std::vector<Constant>> ParseConstants(std::string_view close);
+  ExpressionPtr AnyOf(const Operand& left, std::optional<std::vector<Constant>> list,
+                      size_t begin) const;
   ExpressionPtr ParseLike(const Operand& left, size_t begin);
   ExpressionPtr Compare(const Operand& left, Comparison comparison, const Operand& right,
                         size_t begin) const;
@@ -79,6 +107,8 @@ class Parser {
 
   // parse_operand.cc
   Operand ParseArithmetic();
+  Operand ParseProduct();
+  Operand Calculate(Operand left, const Token& sign, Operand right);
   Operand ParseSigned();
   Operand ParsePostfix();
   Operand ParsePrimary();
@@ -86,33 +116,52 @@ class Parser {
   Operand ParseParentheses();
   Operand ParseWord();
   Operand ParseInterval();
+  Operand NewParameter();
+  Operand Apply(Operand operand, Step step) const;
+
+  // parse_cast.cc
   Operand ParseTypedString();
-  Operand ParseCall(size_t begin);
-  Operand ParseCastOf(const Operand& operand);
+  Operand ParseCastOf(Operand operand, bool is_lax);
+  Operand CastTo(Operand operand, const Token& type, bool has_zone) const;
   bool ParseZoneOf(const Token& type);
+
+  // parse_call.cc
+  Operand ParseCall(size_t begin);
+  Operand ParseArguments(const Token& function, size_t begin);
+  Operand CallOf(const Token& function, std::vector<Operand> arguments, size_t begin);
+  Operand TimeCallOf(const Token& function, std::vector<Operand> arguments);
+  Operand ShiftOf(const Token& function, std::vector<Operand> arguments);
+  Operand Now(const Token& word) const;
+
+  // parse_outputs.cc
+  void ParseOutputs(Select& select, std::string_view next_clause);
+  Output OutputOf(std::span<const Token> item) const;
+  void ParseColumnNames(std::optional<size_t> source);
 
   // parse_select.cc
   bool AtQuery(size_t ahead = 0) const;
-  void ParseQuery();
+  std::optional<size_t> ParseQuery();
   void ParseCommonTables();
-  void ParseSelect();
-  void SkipOutputColumns(Select& select, std::string_view next_clause);
+  std::optional<size_t> ParseSelect();
+  bool MixesRows(size_t begin) const;
   void SkipClauses();
   void ParseFrom(Select& select);
   bool ParseJoin(Select& select, size_t first_relation, bool& hides_next);
   void ParseRelation(Select& select);
-  std::string ParseTableName();
+  void ParseTableName(Relation& relation);
   void ParseAlias(Relation& relation, Select& select);
 
-  std::string_view source_;
   std::span<const Token> tokens_;
   Dialect dialect_;
   size_t position_ = 0;
   int depth_ = 0;
-  absl::Status status_;
+  std::optional<Fault> fault_;
 
   std::vector<Select> selects_;
-  std::vector<std::string> common_tables_;  // The names that WITH has put in scope.
+  // The names that WITH has put in scope, each with the select that it stands for, if just one.
+  std::vector<std::pair<std::string, std::optional<size_t>>> common_tables_;
+  bool hides_readers_ = false;  // A common table may be read where no FROM names it.
+  size_t parameter_count_ = 0;
   size_t relation_count_ = 0;
   bool in_expression_ = false;
 };

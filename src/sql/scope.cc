@@ -1,54 +1,45 @@
 #include "sql/scope.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 
 namespace lakecurve::internal {
 namespace {
 
-// Whether `expression` names a column of the scan's table that `columns` lacks.
-bool NamesMissingColumn(const Expression& expression, const Scan& scan, ColumnFinder& columns) {
-  for (ColumnPath path : {expression.column, expression.other_column}) {
-    if (!path.empty() && scan.OwnerOf(path) == Scan::kThis &&
-        absl::IsNotFound(columns.Find(path).status())) {
-      return true;
+constexpr size_t kMaxRoutes = 512;
+constexpr size_t kMaxRouteLength = 64;
+constexpr size_t kMaxLookups = size_t{1} << 21;
+
+// Its parts, in lower case.
+std::vector<std::string> TablePath(const std::string& table) {
+  return absl::StrSplit(absl::AsciiStrToLower(table), '.');
+}
+
+std::vector<Scan> StoredScans(std::span<const Select> selects) {
+  std::vector<Scan> scans;
+  for (const Select& select : selects) {
+    for (const Relation& relation : select.relations) {
+      if (!relation.table.empty()) scans.push_back({&select, &relation});
     }
   }
-  return std::any_of(expression.terms.begin(), expression.terms.end(),
-                     [&](const auto& term) { return NamesMissingColumn(*term, scan, columns); });
+  return scans;
 }
 
-bool IsOfAnotherTable(const Scan& scan, ColumnFinder& columns) {
-  return std::ranges::any_of(scan.Conditions(/*joins=*/true), [&](const ExpressionPtr& condition) {
-    return NamesMissingColumn(*condition, scan, columns);
-  });
+// Of a text with two readings, the first.
+const Expression& Usual(const Expression& root) {
+  return root.kind == Expression::kEither ? *root.terms[0] : root;
 }
 
-// The names under which the table may appear. Tables in subqueries among the operands are taken
-// for look-ups in other tables, unless nothing else fits.
-std::set<std::string> CandidateNames(std::span<const Scan> scans, const std::string& table,
-                                     ColumnFinder& columns) {
-  std::set<std::string> outer;
-  std::set<std::string> inner;
-  for (const Scan& scan : scans) {
-    (scan.select->in_expression ? inner : outer).insert(scan.relation->table);
-  }
-  if (outer.contains(kImplicitTable)) return {kImplicitTable, table};
-  if (outer.contains(table) || inner.contains(table)) return {table};
-
-  std::set<std::string> fitting_outer = outer;
-  for (const Scan& scan : scans) {
-    if (!IsOfAnotherTable(scan, columns)) continue;
-    fitting_outer.erase(scan.relation->table);
-    inner.erase(scan.relation->table);
-  }
-  if (!fitting_outer.empty()) return fitting_outer;
-  // Leave the outer ones in, so that a mistyped column is reported.
-  outer.merge(inner);
-  return outer;
+bool IsAlias(const Output& output, const std::string& name) {
+  return output.kind == Output::kValue && output.name == name &&
+         (output.column.size() != 1 || !output.steps.empty() ||
+          !absl::EqualsIgnoreCase(output.column[0], name));
 }
 
 }  // namespace
@@ -82,10 +73,14 @@ Scan::Owner Scan::OwnerOf(ColumnPath& path) const {
       if (part == other.alias && (i == 0 || part == other.table)) return kOther;
     }
   }
-  const bool may_be_output = std::find(select->aliases.begin(), select->aliases.end(),
-                                       absl::AsciiStrToLower(path[0])) != select->aliases.end();
-  const bool alone = select->relations.size() == 1 && !select->in_expression && !may_be_output;
-  return alone ? kThis : kThisIfPresent;
+  if (select->relations.size() > 1 || select->in_expression) return kThisIfPresent;
+  const std::string name = absl::AsciiStrToLower(path[0]);
+  // A very long list is taken to have the alias.
+  constexpr size_t kMaxOutputs = 4096;
+  const bool may_be_output =
+      select->outputs.size() > kMaxOutputs ||
+      std::ranges::any_of(select->outputs, [&](const Output& each) { return IsAlias(each, name); });
+  return may_be_output ? kThisIfPresent : kThis;
 }
 
 std::vector<ExpressionPtr> Scan::Conditions(bool joins) const {
@@ -98,18 +93,152 @@ std::vector<ExpressionPtr> Scan::Conditions(bool joins) const {
   return conditions;
 }
 
-std::vector<Scan> FindScans(std::span<const Select> selects, const std::string& table,
-                            ColumnFinder& columns) {
-  std::vector<Scan> scans;
-  for (const Select& select : selects) {
-    for (const Relation& relation : select.relations) {
-      if (!relation.table.empty()) scans.push_back({&select, &relation});
-    }
+// Tables in subqueries among the operands are taken for look-ups in other tables, unless nothing
+// else fits.
+std::vector<Scan> Scope::FindScans(const std::string& table) {
+  std::vector<Scan> scans = StoredScans(selects_);
+  std::set<std::string> outer;
+  std::set<std::string> inner;
+  for (const Scan& scan : scans) {
+    (scan.select->in_expression ? inner : outer).insert(scan.relation->table);
   }
-  const std::string name = absl::AsciiStrToLower(table.substr(table.rfind('.') + 1));
-  const std::set<std::string> names = CandidateNames(scans, name, columns);
+  std::set<std::string> names = {kImplicitTable, TablePath(table).back()};
+  const auto is_read = [&](const auto& name) {
+    return outer.contains(name) || inner.contains(name);
+  };
+  if (std::ranges::none_of(names, is_read)) {
+    names = outer;
+    for (const Scan& scan : scans) {
+      if (std::vector<Scan> route = {scan}; !IsOfAnotherTable(route)) continue;
+      names.erase(scan.relation->table);
+      inner.erase(scan.relation->table);
+    }
+    // Leave the outer ones in, so that a mistyped column is reported.
+    if (names.empty()) {
+      names = outer;
+      names.merge(inner);
+    }
+    routes_ = 0;
+  }
   std::erase_if(scans, [&](const Scan& scan) { return !names.contains(scan.relation->table); });
   return scans;
+}
+
+std::vector<Scan> Scope::Readers(Route route) {
+  const auto& [inner, relation] = route.back();
+  if (!inner->is_transparent || relation->is_hidden || route.size() == kMaxRouteLength ||
+      routes_ > kMaxRoutes) {
+    return {};
+  }
+  std::vector<Scan> readers;
+  for (const Select& select : selects_) {
+    for (const Relation& each : select.relations) {
+      if (each.source && &selects_[*each.source] == inner) readers.push_back({&select, &each});
+    }
+  }
+  routes_ += readers.size();
+  return readers;
+}
+
+Origin Scope::Trace(Route route, ColumnPath path) {
+  const Scan::Owner owner = route.back().OwnerOf(path);
+  if (owner == Scan::kOther) return {owner};
+  Origin origin = TraceOutput(route, path);
+  if (origin.owner == Scan::kThis) origin.owner = owner;
+  return origin;
+}
+
+// Of a column of the last scan's relation. Engines differ on which of two outputs a name means.
+Origin Scope::TraceOutput(Route route, const ColumnPath& path) {
+  if (route.size() == 1) return {.column = path};
+  const Route below = route.first(route.size() - 1);
+  const auto& [select, relation] = below.back();
+  if ((lookups_ += select->outputs.size()) > kMaxLookups) return {Scan::kOther};
+
+  const std::string name = absl::AsciiStrToLower(path[0]);
+  std::optional<Origin> found;
+  Origin missing{Scan::kOther};
+  bool may_be_taken = false;  // By an earlier column of another relation.
+  for (const Output& output : select->outputs) {
+    Origin origin;
+    if (output.kind == Output::kValue) {
+      if (output.name != name) continue;
+      if (output.column.empty() || (path.size() > 1 && !output.steps.empty()))
+        return {Scan::kOther};
+      ColumnPath inner = output.column;
+      inner.insert(inner.end(), path.begin() + 1, path.end());
+      origin = Trace(below, std::move(inner));
+      origin.steps.insert(origin.steps.end(), output.steps.begin(), output.steps.end());
+      if (origin.owner == Scan::kOther || origin.steps.size() > kMaxSteps) return {Scan::kOther};
+      origin.owner = Scan::kThisIfPresent;
+    } else if (output.kind == Output::kUnknown || std::ranges::count(output.changed, name) > 0 ||
+               (!output.name.empty() && output.name != relation->alias)) {
+      may_be_taken = true;
+      continue;
+    } else if (std::ranges::count(output.excluded, name) > 0) {
+      may_be_taken |= select->relations.size() > 1;
+      continue;
+    } else {
+      may_be_taken |= output.name.empty() && relation != select->relations.data();
+      origin = TraceOutput(below, path);
+      if (origin.owner == Scan::kOther) return origin;
+      if (columns_.Lacks(origin.column)) {
+        const bool is_alone = select->relations.size() == 1 && select->outputs.size() == 1;
+        missing = {is_alone ? origin.owner : Scan::kThisIfPresent, origin.column};
+        may_be_taken |= output.name.empty() && select->relations.size() > 1;
+        continue;
+      }
+    }
+    if (found || may_be_taken) return {Scan::kOther};
+    found = std::move(origin);
+  }
+  return found ? *std::move(found) : may_be_taken ? Origin{Scan::kOther} : std::move(missing);
+}
+
+bool Scope::IsOfAnotherTable(std::vector<Scan>& route) {
+  if (!route.back().select->obstacle.empty() && route.size() > 1) return false;
+  for (const ExpressionPtr& condition : route.back().Conditions(/*joins=*/true)) {
+    if (NamesMissingColumn(*condition, route)) return true;
+  }
+  return std::ranges::any_of(Readers(route), [&](const Scan& reader) {
+    route.push_back(reader);
+    const bool is_another = IsOfAnotherTable(route);
+    route.pop_back();
+    return is_another;
+  });
+}
+
+bool Scope::NamesMissingColumn(const Expression& expression, Route route) {
+  for (const ColumnPath* path : {&expression.column, &expression.other_column}) {
+    if (path->empty()) continue;
+    const Origin origin = Trace(route, *path);
+    if (origin.owner == Scan::kThis && columns_.Lacks(origin.column)) return true;
+  }
+  return std::ranges::any_of(expression.terms,
+                             [&](const auto& term) { return NamesMissingColumn(*term, route); });
+}
+
+bool ReadsTable(const Expression& root, const std::string& table) {
+  if (Usual(root).kind != Expression::kStatement) return true;
+  const std::vector<std::string> path = TablePath(table);
+  return std::ranges::any_of(StoredScans(Usual(root).selects), [&](const Scan& scan) {
+    const Relation& relation = *scan.relation;
+    if (table.empty() || relation.table == kImplicitTable) return true;
+    const auto [ours, theirs] = std::mismatch(
+        path.rbegin() + 1, path.rend(), relation.qualifiers.rbegin(), relation.qualifiers.rend());
+    return relation.table == path.back() &&
+           (ours == path.rend() || theirs == relation.qualifiers.rend());
+  });
+}
+
+bool SelectsMissingColumns(const Expression& root, ColumnFinder& columns) {
+  const std::vector<Scan> scans = StoredScans(Usual(root).selects);
+  return !scans.empty() && std::ranges::all_of(scans, [&](const Scan& scan) {
+    return std::ranges::any_of(scan.select->outputs, [&](const Output& output) {
+      ColumnPath path = output.column;
+      return !path.empty() && scan.OwnerOf(path) == Scan::kThis && columns.Lacks(path);
+    });
+  });
 }
 
 }  // namespace lakecurve::internal

@@ -7,6 +7,9 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/utf8.h"
 
 namespace lakecurve::internal {
@@ -68,13 +71,29 @@ std::string Unescape(std::string_view quoted, bool joins_strings) {
 
 std::vector<std::string> TextsOf(const Token& string, Dialect dialect) {
   std::vector<std::string> texts;
-  if (dialect != Dialect::kSpark) texts.push_back(string.Unquoted());
-  if (dialect != Dialect::kSpark && dialect != Dialect::kAny) return texts;
+  if (string.text[0] == '$') return {string.Unquoted()};
+  if (dialect != Dialect::kSpark && !string.has_escapes) texts.push_back(string.Unquoted());
+  if (dialect != Dialect::kSpark && dialect != Dialect::kAny && !texts.empty()) return texts;
   for (const bool joins_strings : {false, true}) {
     std::string text = Unescape(string.text, joins_strings);
     if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
   }
   return texts;
+}
+
+std::optional<std::vector<Constant>> ArrayItems(const Constant& array) {
+  absl::string_view text = array.text;
+  if (array.kind != Constant::kString || !absl::ConsumePrefix(&text, "{") ||
+      !absl::ConsumeSuffix(&text, "}") || text.empty() ||
+      text.find_first_of("{}\"\\") != text.npos) {
+    return std::nullopt;
+  }
+  std::vector<Constant> items;
+  for (const absl::string_view item : absl::StrSplit(text, ',')) {
+    const std::string bare(absl::StripAsciiWhitespace(item));
+    items.push_back(IsOneOf(bare, "NULL") ? Constant{} : Constant{Constant::kString, bare});
+  }
+  return items;
 }
 
 }  // namespace lakecurve::internal

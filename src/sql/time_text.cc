@@ -1,10 +1,14 @@
 #include "sql/time_text.h"
 
+#include <cstdlib>
+#include <vector>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "absl/time/civil_time.h"
+#include "base/status.h"
+#include "sql/lexer.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -116,31 +120,61 @@ std::optional<int64_t> ParseTimeOfDay(std::string_view text) {
   return in.finished() ? std::optional(nanoseconds) : std::nullopt;
 }
 
-std::optional<DateShift> ParseDateShift(std::string_view text) {
-  constexpr std::pair<const char*, DateShift> kUnits[] = {
-      {"day", {1}}, {"week", {7}}, {"month", {1, true}}, {"year", {12, true}}};
-  const std::string lower = absl::AsciiStrToLower(std::string(text));
-  const std::vector<std::string> words = absl::StrSplit(lower, ' ', absl::SkipEmpty());
-  int32_t count = 0;
-  if (words.size() != 2 || !absl::SimpleAtoi(words[0], &count)) return std::nullopt;
-  for (const auto& [name, unit] : kUnits) {
-    if (absl::StripSuffix(words[1], "s") == name)
-      return DateShift{count * unit.count, unit.in_months};
+std::optional<TimePart> ParseTimePart(std::string_view name) {
+  constexpr std::string_view kNames[] = {"YEAR YEARS YYYY YY",
+                                         "QUARTER QUARTERS",
+                                         "MONTH MONTHS MON MONS MM",
+                                         "WEEK WEEKS WEEKOFYEAR",
+                                         "DAY DAYS DD DAYOFMONTH DAY_OF_MONTH",
+                                         "HOUR HOURS",
+                                         "MINUTE MINUTES MIN MINS",
+                                         "SECOND SECONDS SEC SECS",
+                                         "MILLISECOND MILLISECONDS",
+                                         "MICROSECOND MICROSECONDS",
+                                         "DOW DAYOFWEEK DAY_OF_WEEK",
+                                         "ISODOW DAYOFWEEKISO",
+                                         "DOY DAYOFYEAR DAY_OF_YEAR"};
+  for (size_t i = 0; i < std::size(kNames); ++i) {
+    if (IsOneOf(name, kNames[i])) return static_cast<TimePart>(i);
   }
   return std::nullopt;
 }
 
-std::optional<std::string> ShiftDate(std::string_view date, DateShift shift) {
-  const std::optional<DateTime> parsed = ParseDateTime(date);
-  if (!parsed || parsed->nanoseconds != 0) return std::nullopt;
-  const absl::CivilDay from = absl::CivilDay(1970, 1, 1) + parsed->days;
-  const absl::CivilDay to =
-      shift.in_months ? absl::CivilDay(from.year(), from.month() + shift.count, from.day())
-                      : from + shift.count;
-  if ((shift.in_months && to.day() != from.day()) || to.year() < 1000 || to.year() > 9999) {
+std::optional<Period> ParsePeriod(std::string_view text) {
+  constexpr Period kUnits[] = {{12},
+                               {3},
+                               {1},
+                               {0, 7},
+                               {0, 1},
+                               {0, 0, 3'600'000'000},
+                               {0, 0, 60'000'000},
+                               {0, 0, 1'000'000},
+                               {0, 0, 1000},
+                               {0, 0, 1}};
+  constexpr int64_t kMaxDays = 3'660'000;
+  const std::vector<std::string> words = absl::StrSplit(ToAbsl(text), ' ', absl::SkipEmpty());
+  if (words.empty() || words.size() % 2 != 0 || words.size() > 2 * std::size(kUnits)) {
     return std::nullopt;
   }
-  return absl::FormatCivilTime(to);
+  Period period;
+  for (size_t i = 0; i < words.size(); i += 2) {
+    int32_t count = 0;
+    const std::optional<TimePart> part = ParseTimePart(words[i + 1]);
+    if (!absl::SimpleAtoi(words[i], &count) || !part || *part > TimePart::kMicrosecond) {
+      return std::nullopt;
+    }
+    // A leading minus is the whole interval's in standard SQL, and the first count's in Postgres.
+    if (words.size() > 2 && count < 0) return std::nullopt;
+    const Period& unit = kUnits[static_cast<int>(*part)];
+    period.months += count * unit.months;
+    period.days += count * unit.days;
+    period.microseconds += count * unit.microseconds;
+    if (std::abs(period.months * 30 + period.days + period.microseconds / kMicrosecondsPerDay) >
+        kMaxDays) {
+      return std::nullopt;
+    }
+  }
+  return period;
 }
 
 }  // namespace lakecurve::internal

@@ -15,6 +15,7 @@
 namespace lakecurve::internal {
 
 inline constexpr int64_t kNanosecondsPerSecond = 1000000000;
+inline constexpr int64_t kMicrosecondsPerDay = int64_t{86400} * 1000000;
 inline constexpr int64_t kNanosecondsPerDay = 86400 * kNanosecondsPerSecond;
 
 // REQUIRES: the type is a date, a time or a timestamp.
@@ -47,17 +48,37 @@ std::optional<int64_t> ParseOffset(std::string_view text);
 // 05:30, 05:30:15 or 05:30:15.123456789, as nanoseconds since midnight.
 std::optional<int64_t> ParseTimeOfDay(std::string_view text);
 
-// An SQL interval of whole days or whole months.
-struct DateShift {
-  int64_t count = 0;
-  bool in_months = false;
+// The units of time, the longest first, and then the other parts that a date has.
+enum class TimePart : uint8_t {
+  kYear,
+  kQuarter,
+  kMonth,
+  kWeek,
+  kDay,
+  kHour,
+  kMinute,
+  kSecond,
+  kMillisecond,
+  kMicrosecond,
+  kDayOfWeek,
+  kIsoDayOfWeek,
+  kDayOfYear,
 };
 
-// Such as "3 weeks" or "-1 YEAR".
-std::optional<DateShift> ParseDateShift(std::string_view text);
+// Such as "month", "DAYS" or "dow".
+std::optional<TimePart> ParseTimePart(std::string_view name);
 
-// The text of a later or earlier date. Nothing if the month lacks the day, where engines differ.
-std::optional<std::string> ShiftDate(std::string_view date, DateShift shift);
+// An SQL interval. Months and days vary in length, so they are counted apart.
+struct Period {
+  Period operator-() const { return {-months, -days, -microseconds}; }
+
+  int64_t months = 0;
+  int64_t days = 0;
+  int64_t microseconds = 0;
+};
+
+// Such as "3 weeks" or "-1 YEAR 2 days". Nothing for one of over 10,000 years.
+std::optional<Period> ParsePeriod(std::string_view text);
 
 }  // namespace lakecurve::internal
 

@@ -53,7 +53,7 @@ def test_a_query_file_as_people_type_it(lakecurve, source, tmp_path):
     )
     assert opened(json.loads(result.stdout))["hilbert"] == (1 + 1 + 10) / 3
     assert "line 5: cannot judge" in result.stderr
-    queries.write_text("a = 1\nb >> = 2")
+    queries.write_text("a = 1\nb >> = 2\nb = = 2")
     assert "line 2, column 6" in lakecurve.fails(
         "compare", source, "--by", "a", "--queries", queries
     )

@@ -133,7 +133,9 @@ def test_a_bad_constant_is_no_unknown_column(lakecurve, tmp_path):
     source = write(tmp_path / "in.parquet", {"day": [datetime.date(2024, 1, 1)]})
     (tmp_path / "q.sql").write_text("other = 1\nday = '2024-13-01'\n")
     options = ["--queries", tmp_path / "q.sql", "--ignore-unknown-columns"]
-    assert "2024-13-01" in lakecurve.fails("compare", source, "--by", "day", *options)
+    summary = lakecurve("compare", source, "--by", "day", *options).stderr
+    assert "1 not judged, 1 unreadable" in summary
+    assert "2024-13-01" in summary
 
 
 def test_only_statistics_that_exist_can_skip(lakecurve, tmp_path):

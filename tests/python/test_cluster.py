@@ -197,6 +197,26 @@ def test_sql_that_cannot_be_judged_warns_at_the_caller_s_line(grid):
     assert layouts["hilbert"].mean_files_opened == 16
 
 
+def test_an_exported_history_is_read_by_its_path(grid, tmp_path):
+    history = tmp_path / "my history.csv"
+    history.write_text("body,calls\nFROM t WHERE a = 1,3\nFROM t,1\nFROM u WHERE a = 2,9\n")
+    options = {"table_name": "t", "query_column": "body", "files": 16}
+    with pytest.warns(UserWarning, match="1 used, 1 on other tables, 1 not judged") as caught:
+        layouts = lakecurve.compare(grid, "a", queries=str(history), **options)
+    assert len(caught) == 1
+    assert layouts["linear"].mean_files_opened == (3 * 1 + 16) / 4
+    assert layouts.log.examples["other_tables"][0]["place"] == "line 4"
+    with pytest.warns(UserWarning):
+        assert lakecurve.advise(grid, history, **options).log == layouts.log
+
+
+def test_a_filter_on_a_list_is_on_this_table(grid):
+    nested = grid.append_column("s", pa.array([{"tags": [1]}] * len(grid)))
+    with pytest.warns(UserWarning, match="do not describe"):
+        log = lakecurve.compare(nested, "a", queries="a = 1 AND s.tags IS NULL", files=4).log
+    assert (log.used, log.partly_judged) == (1, 1)
+
+
 def test_only_an_earlier_output_is_overwritten(grid, tmp_path):
     lakecurve.cluster(grid, "a", tmp_path / "out", files=2)
     with pytest.raises(FileExistsError):

@@ -1,2 +1,3 @@
 lakecurve_add_test(simulate
-  SOURCES simulate_test.cc synthetic_test.cc workload_test.cc LIBRARIES lakecurve::advisor)
+  SOURCES query_log_test.cc simulate_test.cc synthetic_test.cc workload_test.cc
+  LIBRARIES lakecurve::advisor)

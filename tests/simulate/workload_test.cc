@@ -48,7 +48,7 @@ TEST(ParseWorkload, RefusesDamagedUtf16) {
 
 TEST(ParseWorkload, LocatesErrors) {
   EXPECT_TRUE(FailsWith(Parse("\ufeffcity = = 'a'"), "line 1, column 8"));
-  EXPECT_TRUE(FailsWith(Parse("city = 'a'\ncitty = 'b'"), "line 2"));
+  EXPECT_TRUE(FailsWith(Parse("\ncitty = 'b'"), "line 2"));
 }
 
 }  // namespace

@@ -91,6 +91,8 @@ struct TableDescription {
   bool ignores_stored_ids = false;
   // Applied when rows are read, in as many passes over the targets as the memory budget takes.
   std::vector<EqualityDeletes> equality_deletes;
+  // Columns that filters may name and that `schema` leaves out, such as void ones.
+  std::vector<std::string> other_columns;
 };
 
 // How the files are written, for new ones to be like them.
@@ -129,6 +131,9 @@ class LAKECURVE_EXPORT Input {
   // Every column that can be read as values: all but lists and maps, then the partition columns.
   // Where the files store one of those too, the partition stands for both, as in every engine.
   absl::StatusOr<std::vector<Field>> Fields(const Resources& resources = {}) const;
+
+  // The names of the rest: lists, maps, variants and the like.
+  absl::StatusOr<std::vector<std::string>> OtherColumns(const Resources& resources = {}) const;
 
   absl::StatusOr<FileSettings> Settings(const Resources& resources = {}) const;
 

@@ -45,6 +45,7 @@ class LAKECURVE_EXPORT InputTableReader : public TableReader {
       : input_(input), options_(std::move(options)) {}
 
   absl::StatusOr<std::vector<Field>> Fields() const override;
+  absl::StatusOr<std::vector<std::string>> OtherColumns() const override;
   absl::StatusOr<Table> Read(std::span<const std::string> names) const override {
     return ReadTable(input_, names, options_);
   }
@@ -63,6 +64,7 @@ class LAKECURVE_EXPORT BatchTableReader : public TableReader {
       : source_(std::move(source)), size_bytes_(size_bytes), options_(std::move(options)) {}
 
   absl::StatusOr<std::vector<Field>> Fields() const override;
+  absl::StatusOr<std::vector<std::string>> OtherColumns() const override;
   absl::StatusOr<Table> Read(std::span<const std::string> names) const override;
 
  private:

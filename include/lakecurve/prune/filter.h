@@ -29,6 +29,7 @@
 namespace lakecurve {
 namespace internal {
 struct BoundFilter;
+class FilterAccess;
 }  // namespace internal
 
 // A column to which engines give different types, as they do to a Hive partition's, is a field for
@@ -50,6 +51,10 @@ struct BindOptions {
   // The engine's, in which it reads a time that has no offset. Unset, it may be any.
   std::optional<absl::TimeZone> time_zone;
   std::vector<OtherReading> other_readings;
+  // When the query runs. Unset, a test against CURRENT_DATE or the like keeps everything.
+  std::optional<absl::Time> now;
+  // False for an engine that prunes through no function of a column, such as year(day).
+  bool judges_functions = true;
 };
 
 // Asks a Bloom filter, or the like, whether `container` may hold any of `values` in `field`. Must
@@ -98,6 +103,7 @@ class LAKECURVE_EXPORT Filter {
   std::span<const std::string> warnings() const;
 
  private:
+  friend class internal::FilterAccess;
   explicit Filter(std::shared_ptr<const internal::BoundFilter> bound);
 
   std::shared_ptr<const internal::BoundFilter> bound_;

@@ -53,9 +53,11 @@ LAKECURVE_EXPORT absl::StatusOr<LayoutStatistics> SummarizeClustered(const Table
                                                                      const KeySpec& spec,
                                                                      const CutOptions& cuts);
 
-// What the filters read. A row group is read only if its file is opened too.
+// What the filters read. A row group is read only if its file is opened too. `weights` is empty, or
+// says how often each filter runs.
 LAKECURVE_EXPORT absl::StatusOr<Cost> Simulate(const LayoutStatistics& layout,
-                                               std::span<const Filter> filters);
+                                               std::span<const Filter> filters,
+                                               std::span<const double> weights = {});
 
 }  // namespace lakecurve
 

@@ -65,6 +65,11 @@ class LAKECURVE_EXPORT TableReader {
   // Every column that can be read.
   virtual absl::StatusOr<std::vector<Field>> Fields() const = 0;
 
+  // The names of the rest, such as lists and maps.
+  virtual absl::StatusOr<std::vector<std::string>> OtherColumns() const {
+    return std::vector<std::string>();
+  }
+
   // The columns that a user means by `names`, or a sample of their rows. For a name that is not
   // among the fields, it says why before it reads any.
   virtual absl::StatusOr<Table> Read(std::span<const std::string> names) const = 0;

@@ -18,22 +18,79 @@
 
 namespace lakecurve {
 
+// What became of a log's statements. Each is counted in one of the first five groups.
+struct LogSummary {
+  struct Example {
+    std::string place;   // Such as "line 12".
+    std::string sql;     // Its start, on one line.
+    std::string reason;  // May be empty.
+  };
+
+  struct Group {
+    size_t count = 0;
+    std::vector<Example> examples;  // The first few.
+  };
+
+  Group used;
+  Group not_judged;  // They read the table, and all of it.
+  Group other_tables;
+  Group not_queries;
+  Group unreadable;
+
+  // Among those that are used:
+  Group partly_judged;
+  size_t with_functions = 0;  // Of a column, such as year(day).
+  size_t with_parameters = 0;
+};
+
 struct Workload {
   std::string name;
   std::vector<Filter> filters;
-  // On statements that were passed over and SQL that cannot be judged, with their lines.
-  std::vector<std::string> warnings;
+  // How often each filter runs. Empty if all run once.
+  std::vector<double> weights;
+  // Each filter as an engine sees it that prunes through no function of a column. Empty if that
+  // would change none.
+  std::vector<Filter> plain_filters;
+  LogSummary summary;
 };
 
-// The queries of a file (see ParseQueryFile), as a workload called "queries". `sql` is its bytes:
-// UTF-8, or UTF-16 with a byte-order mark. `fields` should be all of the table's. A workload only
-// estimates, so with no time zone it takes UTC. Fails if there are no queries.
+// The queries of a file (see ParseQueryFile) that read the table, as a workload called "queries".
+// `sql` is its bytes: UTF-8, or UTF-16 with a byte-order mark. `fields` should be all of the
+// table's. A workload only estimates, so with no time zone it takes UTC, and with no time, now.
+//
+// Statements that cannot be read are only counted, and so are those on other tables: with
+// options.table, those that do not name it, and without, those that name columns which it lacks.
+// Fails if most statements are unreadable, or none reads the table.
 LAKECURVE_EXPORT absl::StatusOr<Workload> ParseWorkload(std::string_view sql,
                                                         std::span<const Field> fields,
                                                         BindOptions options = {},
                                                         Dialect dialect = Dialect::kAny);
 
-// The columns that the filters read, the most often filtered first.
+// One row of a query history. parquet/history.h reads them from the files that warehouses export.
+struct HistoryEntry {
+  std::string sql;  // Only semicolons separate its statements.
+  double weight = 1;
+  // For CURRENT_DATE and the like: as SQL writes a timestamp, or a count of seconds, milliseconds
+  // or microseconds since 1970. May be empty.
+  std::string start_time;
+  std::string place;  // For messages. By default, its row.
+  std::string fault;  // If set, why the row could not be read.
+};
+
+// The same for a history.
+LAKECURVE_EXPORT absl::StatusOr<Workload> ParseHistory(std::span<const HistoryEntry> history,
+                                                       std::span<const Field> fields,
+                                                       BindOptions options = {},
+                                                       Dialect dialect = Dialect::kAny);
+
+// Until this is called, a parameter such as ? or $1 skips nothing. It gives those of a statement
+// the values of one random row, and a pair of bounds on one column a range of 1% of the rows around
+// that. A statement that has much of the weight becomes several filters, which share it.
+// `table` must have the FilteredColumns.
+LAKECURVE_EXPORT absl::StatusOr<Workload> DrawParameters(const Workload& workload,
+                                                         const Table& table, uint64_t seed);
+
+// The columns that the filters read or compare with parameters, the most often filtered first.
 LAKECURVE_EXPORT std::vector<std::string> FilteredColumns(const Workload& workload);
 
 struct GenerateOptions {

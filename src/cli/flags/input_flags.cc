@@ -63,9 +63,7 @@ std::string ParquetFlags::CommandToApply(const parquet::Input& input, const Advi
   std::string command(rewriter());
   for (const std::string& root : input.roots()) command += PathArgument(root);
   command += KeyArguments(advice.spec);
-  if (advice.spec.order == Order::kTiles) {
-    command += queries.ReadingArguments() + queries.PickingArguments();
-  }
+  if (advice.spec.order == Order::kTiles) command += queries.Arguments();
   const CutOptions& cuts = advice.cuts;
   command +=
       cuts.file_count > 0 ? Cat(" --files ", cuts.file_count) : SizeArgument(cuts.file_bytes);
@@ -112,9 +110,8 @@ std::string TableFlags::CommandToApply(const parquet::Input& input, const Advice
   for (const auto& [key, value] : address_.options)
     command += Cat(" --option ", ShellQuote(key), "=...");
   // A table stores its key but not the training of tiles, so those are chosen afresh.
-  command += advice.spec.order == Order::kTiles
-                 ? " --by auto --order tiles" + queries.ReadingArguments()
-                 : KeyArguments(advice.spec);
+  command += advice.spec.order == Order::kTiles ? " --by auto --order tiles" + queries.Arguments()
+                                                : KeyArguments(advice.spec);
   const uint64_t file_bytes = advice.cuts.file_bytes;
   command += SizeArgument(file_bytes > 0 ? file_bytes : SizeOfEach(input, advice.after.file_count));
   return command + " --full";

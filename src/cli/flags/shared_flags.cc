@@ -1,6 +1,5 @@
 #include "cli/flags/shared_flags.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -17,9 +16,6 @@ namespace {
 using internal::Cat;
 using internal::Invalid;
 using internal::OrderOption;
-using report::ShellQuote;
-
-constexpr size_t kMaxQueryWarnings = 10;
 
 absl::StatusOr<std::string> WritablePath(std::string_view text) {
   LAKECURVE_ASSIGN_OR_RETURN(std::string path, Flags::NonEmpty(text));
@@ -169,59 +165,6 @@ absl::StatusOr<KeyRequest> KeyFlags::Request(const QueryFlags& queries, bool all
 
 absl::Status KeyFlags::Save(const Key& key) const {
   return saves() ? WriteFile(save_path_, key.Serialize(), 0600) : absl::OkStatus();
-}
-
-void SqlFlags::Declare(Flags& flags, const std::string& default_zone) {
-  const auto recording = [this](const char* flag, auto parse) {
-    return [this, flag, parse](std::string_view text) {
-      arguments += Cat(" ", flag, "=", ShellQuote(text));
-      return parse(text);
-    };
-  };
-  flags.Value("--dialect", "NAME", &dialect, recording("--dialect", ParseDialect),
-              "Read SQL as duckdb, spark, trino or postgres does (default: as any of them)");
-  flags.Value(
-      "--time-zone", "ZONE", &time_zone, recording("--time-zone", ParseTimeZone),
-      Cat("The engine's, such as UTC, +01:00 or Europe/Oslo (default: ", default_zone, ")"));
-}
-
-Flag& QueryFlags::Declare(Flags& flags) {
-  Flag& queries = flags.Text("--queries", "FILE", &path_,
-                             "SQL filters or whole SELECT statements, one a line or separated by "
-                             "semicolons; - for standard input");
-  flags.Text("--table", "NAME", &options_.table, "This table's name in the queries, for joins");
-  flags.Switch("--ignore-unknown-columns", &options_.allow_unknown_columns,
-               "Only warn when a query names a column that this table lacks");
-  sql_.Declare(flags, "UTC");
-  return queries.Path(Flag::kNeeds);
-}
-
-absl::StatusOr<Workload> QueryFlags::Load(const TableReader& table, Console& console) const {
-  LAKECURVE_ASSIGN_OR_RETURN(const std::string sql, ReadFile(path_));
-  const std::string source = path_ == "-" ? "standard input" : path_;
-  if (sql.starts_with("PAR1")) return Invalid(source, " is a Parquet file; --queries takes SQL");
-  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, table.Fields());
-  BindOptions options = options_;
-  options.time_zone = sql_.time_zone;
-  absl::StatusOr<Workload> workload = ParseWorkload(sql, fields, options, sql_.dialect);
-  if (!workload.ok()) return internal::WithContext(source, workload.status());
-  const std::vector<std::string>& warnings = workload->warnings;
-  for (size_t i = 0; i < std::min(warnings.size(), kMaxQueryWarnings); ++i) {
-    console.Warn(Cat(source, ": ", warnings[i]));
-  }
-  if (warnings.size() > kMaxQueryWarnings) {
-    console.Warn(Cat(source, ": and ", warnings.size() - kMaxQueryWarnings, " more warnings"));
-  }
-  return workload;
-}
-
-std::string QueryFlags::ReadingArguments() const {
-  return Cat(" --queries ", ShellQuote(path_), sql_.arguments);
-}
-
-std::string QueryFlags::PickingArguments() const {
-  return Cat(options_.table.empty() ? "" : " --table " + ShellQuote(options_.table),
-             options_.allow_unknown_columns ? " --ignore-unknown-columns" : "");
 }
 
 void BudgetFlags::Declare(Flags& flags) {

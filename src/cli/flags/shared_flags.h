@@ -13,11 +13,11 @@
 #include "absl/status/statusor.h"
 #include "cli/console.h"
 #include "cli/flags/flags.h"
+#include "cli/flags/query_flags.h"
 #include "lakecurve/advise/advise.h"
 #include "lakecurve/key/key.h"
 #include "lakecurve/key/spec.h"
 #include "lakecurve/parquet/table.h"
-#include "lakecurve/simulate/workload.h"
 
 namespace lakecurve::cli {
 
@@ -45,40 +45,6 @@ void DeclareStatsLength(Flags& flags, std::optional<size_t>* characters);
 // The options of the orders: --scale, --bits, --var-length, --max-key-bytes, --ranges and --extent.
 // Each that is given adds its name to `given`, if that is not null.
 void DeclareOrderOptions(Flags& flags, KeySpec* spec, std::vector<std::string>* given = nullptr);
-
-// --dialect and --time-zone.
-struct SqlFlags {
-  // `default_zone` tells the user what happens without --time-zone.
-  void Declare(Flags& flags, const std::string& default_zone);
-
-  Dialect dialect = Dialect::kAny;
-  std::optional<absl::TimeZone> time_zone;
-  std::string arguments;  // As the user gave them, each after a space.
-};
-
-// --queries FILE, with --table and --ignore-unknown-columns for logs that cover several tables, and
-// the SqlFlags.
-class QueryFlags {
- public:
-  // Returns --queries.
-  Flag& Declare(Flags& flags);
-
-  bool given() const { return !path_.empty(); }
-  const SqlFlags& sql() const { return sql_; }
-
-  // Reads and binds the queries, and prints their warnings.
-  absl::StatusOr<Workload> Load(const TableReader& table, Console& console) const;
-
-  // The flags as the user gave them, each after a space, for a command to copy and run: those that
-  // say how to read the queries, and those that pick a table's among them.
-  std::string ReadingArguments() const;
-  std::string PickingArguments() const;
-
- private:
-  std::string path_;
-  BindOptions options_;
-  SqlFlags sql_;
-};
 
 // The key to fit (--by, --order and its options) or to load (--key), and where to store it
 // (--save-key).

@@ -27,6 +27,19 @@ absl::StatusOr<std::vector<Field>> FieldsOf(const arrow::Schema& schema, Names..
   return ArrowFields(exported, names...);
 }
 
+void AddOtherColumns(const arrow::FieldVector& columns, const std::set<std::string>& readable,
+                     std::vector<std::string>& path, std::vector<std::string>& others) {
+  for (const std::shared_ptr<arrow::Field>& column : columns) {
+    path.push_back(column->name());
+    if (column->type()->id() == arrow::Type::STRUCT) {
+      AddOtherColumns(column->type()->fields(), readable, path, others);
+    } else if (std::string name = JoinColumnName(path); !readable.contains(name)) {
+      others.push_back(std::move(name));
+    }
+    path.pop_back();
+  }
+}
+
 absl::Status AddRows(const arrow::RecordBatch& batch, std::span<const std::string> names,
                      Sample& sample) {
   ArrowArray array;
@@ -44,6 +57,16 @@ absl::Status AddRows(const arrow::RecordBatch& batch, std::span<const std::strin
 
 absl::StatusOr<std::vector<Field>> BatchTableReader::Fields() const {
   return FieldsOf(*source_->schema());
+}
+
+absl::StatusOr<std::vector<std::string>> BatchTableReader::OtherColumns() const {
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<Field> fields, Fields());
+  std::set<std::string> readable;
+  for (const Field& field : fields) readable.insert(field.name);
+  std::vector<std::string> others;
+  std::vector<std::string> path;
+  AddOtherColumns(source_->schema()->fields(), readable, path, others);
+  return others;
 }
 
 absl::StatusOr<Table> BatchTableReader::Read(std::span<const std::string> names) const {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "base/status.h"
+#include "parquet/leaf/leaf_type.h"
 
 namespace lakecurve::internal {
 
@@ -45,6 +46,24 @@ absl::StatusOr<InputColumn> InputColumns::Find(const std::string& name, Type wan
   }
   LAKECURVE_RETURN_IF_ERROR(stored.status());
   return InputColumn{stored->field, stored->leaf};
+}
+
+std::vector<std::string> OtherColumns(const InputReader& reader, const TableSchema& schema) {
+  std::vector<std::string> names;
+  if (reader.state().table) names = reader.state().table->other_columns;
+  for (int i = 0; i < schema.leaf_count(); ++i) {
+    const OpaqueColumn* opaque = schema.OpaqueOf(i);
+    if (opaque == nullptr && LeafType(schema.leaf(i))) continue;
+    const ::parquet::schema::Node* outermost = schema.leaf(i).schema_node().get();
+    for (const ::parquet::schema::Node* node = outermost; node->parent(); node = node->parent()) {
+      if (node->is_repeated() || node->logical_type()->is_nested()) outermost = node;
+    }
+    std::vector<std::string> path = outermost->path()->ToDotVector();
+    if (opaque != nullptr) path.resize(std::min(path.size(), opaque->path.size()));
+    std::string name = JoinColumnName(path);
+    if (names.empty() || names.back() != name) names.push_back(std::move(name));
+  }
+  return names;
 }
 
 }  // namespace lakecurve::internal

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "lakecurve/parquet/input.h"
+#include "parquet/input/reader.h"
 #include "parquet/input/table_schema.h"
 
 namespace lakecurve::internal {
@@ -38,6 +39,10 @@ class InputColumns {
   const TableSchema& schema_;
   std::vector<Field> fields_;
 };
+
+// The names of the leaves that are no fields, or of the lists and maps around them, and of a
+// table's columns that no file holds.
+std::vector<std::string> OtherColumns(const InputReader& reader, const TableSchema& schema);
 
 }  // namespace lakecurve::internal
 

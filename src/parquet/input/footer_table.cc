@@ -168,7 +168,7 @@ FooterTable::FooterTable(const InputReader& reader, const TableSchema& schema)
 }
 
 absl::StatusOr<Filter> FooterTable::Bind(const Predicate& predicate, BindOptions options) const {
-  options.other_columns = OtherColumns();
+  options.other_columns = OtherColumns(reader_, schema_);
   options.other_readings = other_readings_;
   std::vector<Field> fields;
   for (const Field& field : columns_.fields()) {
@@ -176,23 +176,6 @@ absl::StatusOr<Filter> FooterTable::Bind(const Predicate& predicate, BindOptions
                                    : fields.push_back(field);
   }
   return Filter::Bind(predicate, fields, options);
-}
-
-std::vector<std::string> FooterTable::OtherColumns() const {
-  std::vector<std::string> names;
-  for (int i = 0; i < schema_.leaf_count(); ++i) {
-    const OpaqueColumn* opaque = schema_.OpaqueOf(i);
-    if (opaque == nullptr && LeafType(schema_.leaf(i))) continue;
-    const pq::schema::Node* outermost = schema_.leaf(i).schema_node().get();
-    for (const pq::schema::Node* node = outermost; node->parent(); node = node->parent()) {
-      if (node->is_repeated() || node->logical_type()->is_nested()) outermost = node;
-    }
-    std::vector<std::string> path = outermost->path()->ToDotVector();
-    if (opaque != nullptr) path.resize(std::min(path.size(), opaque->path.size()));
-    std::string name = JoinColumnName(path);
-    if (names.empty() || names.back() != name) names.push_back(std::move(name));
-  }
-  return names;
 }
 
 absl::StatusOr<Field> FooterTable::Find(const std::string& name) const {

@@ -73,8 +73,6 @@ class FooterTable {
  private:
   FooterTable(const InputReader& reader, const TableSchema& schema);
 
-  // The names of the leaves that are no fields, and of the lists and maps around them.
-  std::vector<std::string> OtherColumns() const;
   absl::StatusOr<Footer> Read(size_t file, const OpenFile& open,
                               std::span<const Field> fields) const;
   // For each of the schema's leaves, the file's that holds it as it is, or kAbsent or kUnknown.

@@ -133,22 +133,39 @@ absl::StatusOr<Input> Input::Of(TableDescription table) {
   input.partition_directories_.resize(partition_count);
   input.state_ = std::make_shared<internal::InputState>(input);
   input.state_->table = {internal::TableSchema({&kind, 1}), std::move(table.stored_names),
-                         std::move(table.add_statistics), table.ignores_stored_ids,
-                         std::move(table.equality_deletes)};
+                         std::move(table.add_statistics),   table.ignores_stored_ids,
+                         std::move(table.equality_deletes), std::move(table.other_columns)};
   return input;
 }
 
 bool Input::is_table() const { return state_->table.has_value(); }
 
-absl::StatusOr<std::vector<Field>> Input::Fields(const Resources& resources) const {
-  std::vector<Field> fields;
+namespace {
+
+// What `describe` makes of the input's reader and schema.
+template <typename Result, typename Describe>
+absl::StatusOr<Result> FromSchema(const Input& input, const Resources& resources,
+                                  Describe describe) {
+  Result result;
   LAKECURVE_RETURN_IF_ERROR(internal::Job::Run(resources, [&](internal::Job& job) {
-    const internal::InputReader reader(*this, resources.memory_bytes, internal::Need::kParts);
+    const internal::InputReader reader(input, resources.memory_bytes, internal::Need::kParts);
     LAKECURVE_ASSIGN_OR_RETURN(const internal::TableSchema* schema, SchemaOf(reader, job));
-    fields = internal::InputColumns(*this, *schema).fields();
+    result = describe(reader, *schema);
     return absl::OkStatus();
   }));
-  return fields;
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Field>> Input::Fields(const Resources& resources) const {
+  return FromSchema<std::vector<Field>>(*this, resources, [&](const auto&, const auto& schema) {
+    return internal::InputColumns(*this, schema).fields();
+  });
+}
+
+absl::StatusOr<std::vector<std::string>> Input::OtherColumns(const Resources& resources) const {
+  return FromSchema<std::vector<std::string>>(*this, resources, internal::OtherColumns);
 }
 
 absl::StatusOr<FileSettings> Input::Settings(const Resources& resources) const {

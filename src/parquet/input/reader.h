@@ -34,6 +34,7 @@ struct TableFacts {
   std::function<absl::Status(const Field&, Statistics&)> add_statistics;
   bool ignores_stored_ids = false;
   std::vector<parquet::EqualityDeletes> equality_deletes;
+  std::vector<std::string> other_columns;
 };
 
 // What the copies of an Input share, and keep from one call to the next.

@@ -42,6 +42,10 @@ absl::StatusOr<Table> ReadTable(const Input& input, std::span<const std::string>
   return table;
 }
 
+absl::StatusOr<std::vector<std::string>> InputTableReader::OtherColumns() const {
+  return input_.OtherColumns(options_.resources);
+}
+
 absl::StatusOr<std::vector<Field>> InputTableReader::Fields() const {
   return input_.Fields(options_.resources);
 }

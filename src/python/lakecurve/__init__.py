@@ -16,6 +16,7 @@ from lakecurve._inspection import Explanation, InspectedColumn, Inspection, Laye
 from lakecurve._key import Key
 from lakecurve._native import VERSION as _VERSION
 from lakecurve._native import cpu_target
+from lakecurve._queries import LogSummary
 from lakecurve._simulation import Advice, Comparison, Forecast, Layout, advise, compare
 from lakecurve._tables import (
     AppendResult,
@@ -46,6 +47,7 @@ __all__ = [
     "Key",
     "Layer",
     "Layout",
+    "LogSummary",
     "OptimizeResult",
     "StatisticsWarning",
     "TableStatus",

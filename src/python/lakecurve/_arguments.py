@@ -1,9 +1,7 @@
 """Turns the arguments that the public calls share into what the extension takes."""
 
 import operator
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias, TypedDict, Unpack, overload
 
 from lakecurve import _native
@@ -11,8 +9,6 @@ from lakecurve._warnings import warn
 
 #: Key columns: "a, b:2", ["a", "b:2"] or {"a": 1, "b": 2}. The numbers are weights.
 By: TypeAlias = str | Sequence[str] | Mapping[str, float]
-#: SQL filters or SELECT statements: as text, one by one, or in a file named by a `Path`.
-Queries: TypeAlias = str | Iterable[str] | os.PathLike[str]
 #: A number of bytes, or text such as "128MB".
 Size: TypeAlias = int | str
 #: Is told a stage's name, and how many of its rows are done, of how many, or 0 if that is unknown.
@@ -43,26 +39,6 @@ def key_spec(by: By, order: str, **options: Unpack[KeyOptions]) -> _native.KeySp
     if unknown := options.keys() - KeyOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     return _native.KeySpec(by_text(by), order=order, **options)
-
-
-def query_text(queries: Queries) -> bytes:
-    if isinstance(queries, os.PathLike):
-        return Path(queries).read_bytes()
-    if not isinstance(queries, str):
-        # The line break ends a comment that would otherwise swallow the semicolon.
-        return "".join(f"{query}\n;\n" for query in queries).encode()
-    if queries.endswith(".sql") and not any(character.isspace() for character in queries):
-        return Path(queries).read_bytes()
-    return queries.encode()
-
-
-def workload(
-    data: _native.Source | _native.Input, queries: Queries, sql: _native.Sql, table_name: str = ""
-) -> _native.Workload:
-    """Parses `queries` on the columns of `data`, warning of SQL that cannot be judged."""
-    parsed = _native.Workload.parse(data, query_text(queries), sql, table_name, ())
-    warn(*parsed.warnings)
-    return parsed
 
 
 @overload

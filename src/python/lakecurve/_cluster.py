@@ -9,17 +9,16 @@ from lakecurve import _native
 from lakecurve._arguments import (
     By,
     KeyOptions,
-    Queries,
     Size,
     cut_options,
     key_spec,
     read_options,
     size_bytes,
     warn_of_doubts,
-    workload,
 )
 from lakecurve._data import Data, Path, open_data, path_text
 from lakecurve._key import Key
+from lakecurve._queries import Queries, open_log
 from lakecurve._tables.opening import is_table
 from lakecurve._warnings import warn
 
@@ -43,6 +42,7 @@ def cluster(
     order: str | None = None,
     queries: Queries | None = None,
     table_name: str = "",
+    query_column: str = "",
     dialect: str | None = None,
     time_zone: str | None = None,
     files: int | None = None,
@@ -87,7 +87,9 @@ def cluster(
     if not isinstance(by, Key):
         chosen = rows.where(where, sql) if isinstance(rows, _native.Input) else rows
         named = None if by == "auto" else key_spec(by, order or "hilbert", **options)
-        log = None if queries is None else workload(chosen, queries, sql, table_name)
+        log = None
+        if queries is not None:
+            log, _ = open_log(queries, sql, table_name, query_column).read(chosen)
         choice = _native.choose_key(chosen, named, order, log, cuts=cuts, reading=reading)
         warn_of_doubts(choice)
         spec = choice.spec

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from lakecurve import _native
-from lakecurve._arguments import By, KeyOptions, Queries, check_counts, key_spec, workload
+from lakecurve._arguments import By, KeyOptions, check_counts, key_spec
 from lakecurve._curves import empty_keys
 from lakecurve._data import ArrowStream, short_batches, table_source, to_reader
+from lakecurve._queries import Queries, QueryLog, open_log
 
 
 @final
@@ -37,6 +38,8 @@ class Key:
         order: str = "hilbert",
         files: int | None = None,
         queries: Queries | None = None,
+        table_name: str = "",
+        query_column: str = "",
         dialect: str | None = None,
         time_zone: str | None = None,
         seed: int = 0,
@@ -44,15 +47,16 @@ class Key:
     ) -> Self:
         """Fits a key to a sample of `table`, which is read once, a batch at a time.
 
-        The order "tiles" needs the number of `files`, and can train on `queries`, which `dialect`
-        and `time_zone` say how to read; its keys are file numbers.
+        The order "tiles" needs the number of `files`, and can train on `queries`, which are
+        read as `advise` reads them; its keys are file numbers.
         """
         check_counts(files=files)
         if order == "tiles" and files is None:
             raise ValueError('the order "tiles" needs files=')
         reader = to_reader(table)
         sql = _native.Sql(dialect, time_zone)
-        spec = resolved_spec(reader.schema, by, order, queries, sql, **options)
+        log = open_log(queries, sql, table_name, query_column)
+        spec = resolved_spec(reader.schema, by, order, log, **options)
         layout = _native.LayoutOptions(files or 1)
         return cls(_native.Key.fit(spec, short_batches(reader), layout, seed))
 
@@ -120,16 +124,15 @@ def resolved_spec(
     schema: pa.Schema,
     by: By,
     order: str,
-    queries: Queries | None,
-    sql: _native.Sql,
+    log: QueryLog | None,
     **options: Unpack[KeyOptions],
 ) -> _native.KeySpec:
-    """A spec that is known to suit `schema`, trained on any `queries`."""
+    """A spec that is known to suit `schema`, trained on any `log`."""
     spec = key_spec(by, order, **options).resolve(schema)
-    if queries is None:
+    if log is None:
         return spec
     no_rows = table_source(pa.Table.from_batches([], schema))
-    return _native.choose_key(no_rows, spec, order, workload(no_rows, queries, sql)).spec
+    return _native.choose_key(no_rows, spec, order, log.read(no_rows)[0]).spec
 
 
 def compute_keys(key: _native.Key, batch: _native.Batch, row_count: int) -> pa.Array:

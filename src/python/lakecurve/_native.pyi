@@ -269,6 +269,7 @@ class Input:
         statistics: Callable[[str], tuple[pa.Array, pa.Array, pa.Array, pa.Array]] | None = None,
         ignores_stored_ids: bool = False,
         equality_deletes: Sequence[EqualityDeletes] = ...,
+        other_columns: Sequence[str] = (),
     ) -> Input:
         """See TableDescription. Without a `store`, the paths are local.
 
@@ -374,14 +375,16 @@ class ReadOptions:
     ) -> None: ...
 
 class Workload:
-    warnings: list[str]
+    @property
+    def summary(self) -> Report: ...
     @staticmethod
     def parse(
         data: Source | Input,
         queries: bytes,
         sql: Sql,
         table_name: str,
-        other_columns: Sequence[str],
+        query_column: str,
+        ignore_unknown_columns: bool,
     ) -> Workload: ...
 
 class KeyChoice:

@@ -8,14 +8,13 @@ from lakecurve import _native
 from lakecurve._arguments import (
     By,
     KeyOptions,
-    Queries,
     Size,
     check_counts,
     cut_options,
     key_spec,
     read_options,
-    workload,
 )
+from lakecurve._queries import LogSummary, Queries, open_log
 from lakecurve._reports import Printed, facts_of, printing, record
 from lakecurve._subjects import Rows, open_rows
 
@@ -45,6 +44,8 @@ class Layout(Forecast):
 class Comparison(Printed, dict[str, Layout]):
     """The layouts that `compare` simulated, by name."""
 
+    log: LogSummary | None = None  #: Of the `queries`, if any were given.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Advice(Printed):
@@ -59,6 +60,7 @@ class Advice(Printed):
     break_even_queries: float
     log_too_short: bool
     notes: tuple[str, ...]  #: The verdicts, as sentences.
+    log: LogSummary
 
 
 def compare(
@@ -68,6 +70,7 @@ def compare(
     orders: Sequence[str] = (),
     queries: Queries | None = None,
     table_name: str = "",
+    query_column: str = "",
     dialect: str | None = None,
     time_zone: str | None = None,
     files: int | None = None,
@@ -86,7 +89,8 @@ def compare(
     pyiceberg table. Rows that would not fit `memory` (1 GB) are sampled.
 
     Without `queries`, it generates filters on each key column and on all of them together.
-    `table_name` picks this table out of statements that read several. `dialect` ("duckdb",
+    With `table_name`, only statements that read a table of that name count. `query_column` is an
+    exported history's column of SQL, if its name is unusual. `dialect` ("duckdb",
     "spark", "trino" or "postgres") and `time_zone` (UTC) say how to read them. `stats_length` cuts
     string statistics as Iceberg (16) and Delta (32) do. It defaults to such a table's own, and 0
     keeps whole values.
@@ -98,11 +102,15 @@ def compare(
     sql = _native.Sql(dialect, time_zone)
     rows, own_length = open_rows(data, sized=file_size is not None)
     length = own_length if stats_length is None else stats_length
-    log = None if queries is None else workload(rows, queries, sql, table_name)
+    log = summary = None
+    if queries is not None:
+        log, summary = open_log(queries, sql, table_name, query_column).read(rows)
     names = [orders] if isinstance(orders, str) else orders
     report = _native.compare(rows, spec, cuts, names, log, length, reading)
     layouts = (_forecast(Layout, each) for each in facts_of(report)["layouts"])
-    return printing(report, Comparison({layout.name: layout for layout in layouts}))
+    comparison = Comparison({layout.name: layout for layout in layouts})
+    comparison.log = summary
+    return printing(report, comparison)
 
 
 def advise(
@@ -110,6 +118,7 @@ def advise(
     queries: Queries,
     *,
     table_name: str = "",
+    query_column: str = "",
     dialect: str | None = None,
     time_zone: str | None = None,
     max_columns: int = 4,
@@ -129,7 +138,8 @@ def advise(
     reading = read_options(memory, threads, seed)
     rows, own_length = open_rows(data, sized=file_size is not None)
     length = own_length if stats_length is None else stats_length
-    log = workload(rows, queries, _native.Sql(dialect, time_zone), table_name)
+    sql = _native.Sql(dialect, time_zone)
+    log, summary = open_log(queries, sql, table_name, query_column).read(rows)
     report = _native.advise(rows, log, cuts, max_columns, consider_tiles, length, reading)
     facts = facts_of(report)
     advice = record(
@@ -140,6 +150,7 @@ def advise(
         after=_forecast(Forecast, facts["after"]),
         break_even_queries=facts["break_even_queries"] or 0.0,
         notes=tuple(facts["notes"]),
+        log=summary,
     )
     return printing(report, advice)
 

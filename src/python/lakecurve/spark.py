@@ -12,8 +12,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lakecurve import _native
-from lakecurve._arguments import By, KeyOptions, Progress, Queries, check_counts
+from lakecurve._arguments import By, KeyOptions, Progress, check_counts
 from lakecurve._key import compute_keys, resolved_spec
+from lakecurve._queries import Queries, open_log
 
 try:
     from pyspark import Broadcast
@@ -38,6 +39,8 @@ def cluster(
     *,
     order: str = "hilbert",
     queries: Queries | None = None,
+    table_name: str = "",
+    query_column: str = "",
     dialect: str | None = None,
     time_zone: str | None = None,
     size_tolerance: float | None = None,
@@ -49,13 +52,13 @@ def cluster(
 
     Write the result as any DataFrame. There are fewer partitions only if there are fewer rows.
     This call reads the key columns twice, and writing reads all columns, so persist a `df` that
-    is costly to compute. The order "tiles" trains on `queries`, which `dialect` and `time_zone` say
-    how to read. `sample_rows` overrides the size of the sample that the driver holds.
+    is costly to compute. The order "tiles" trains on `queries`, which are read as `advise` reads
+    them. `sample_rows` overrides the size of the sample that the driver holds.
     """
     check_counts(files=files, sample_rows=sample_rows)
     layout = _native.LayoutOptions(files, size_tolerance=size_tolerance)
-    reading = _native.Sql(dialect, time_zone)
-    spec = resolved_spec(_arrow_schema(df), by, order, queries, reading, **options)
+    log = open_log(queries, _native.Sql(dialect, time_zone), table_name, query_column)
+    spec = resolved_spec(_arrow_schema(df), by, order, log, **options)
     columns = [_column(name) for name in spec.columns]
 
     row_count = df.count()

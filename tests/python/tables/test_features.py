@@ -80,6 +80,18 @@ def test_a_variant_or_a_void_is_no_key(modern, name):
         lakecurve.optimize(fill(modern).table, name)
 
 
+def test_a_log_may_filter_on_a_variant_or_a_void(modern):
+    table = fill(modern).table
+    queries = ["id = 1 AND nothing IS NULL", "id = 2 AND v.a = 1", "v IS NULL"]
+    with pytest.warns(UserWarning, match="2 used, 1 not judged"):
+        assert lakecurve.advise(table, queries).by == {"id": 1}
+    with pytest.warns(UserWarning) as caught:
+        lakecurve.optimize(table, "auto", queries=queries, dry_run=True)
+    assert "2 used, 1 not judged" in str(caught[0].message)
+    with pytest.warns(UserWarning, match="do not describe"):
+        assert lakecurve.explain(table, "nothing IS NULL").files_kept
+
+
 def test_a_shredded_variant_is_refused_before_any_step_is_written(modern):
     fill(modern)
     shredded = pa.array([{"metadata": b"\1\0\0", "value": b"", "typed_value": 7}])

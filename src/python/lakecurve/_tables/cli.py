@@ -189,7 +189,14 @@ def _parser() -> argparse.ArgumentParser:
     optimizing.set_defaults(operation=optimize, describe=describe_optimize)
     add = optimizing.add_argument
     add("--order", help="such as hilbert or zorder (default: the table's, else hilbert)")
-    add("--queries", metavar="FILE", type=Path, help="SQL for which --by auto chooses keys")
+    add("--queries", metavar="FILE", type=Path, help="the log for which --by auto chooses keys")
+    add("--query-column", metavar="NAME", default="", help="an exported history's column of SQL")
+    add("--table", dest="table_name", metavar="NAME", default="", help="its name in the queries")
+    add(
+        "--ignore-unknown-columns",
+        action="store_true",
+        help="use the rest of a query that names a column which the table lacks",
+    )
     add("--full", action="store_true", help="recluster everything")
     add(
         "--purge",

@@ -114,6 +114,8 @@ class FileSet:
     ignores_stored_ids: bool
     files: Sequence[DataFile]
     equality_deletes: Sequence[EqualityDeletes] = ()
+    #: Columns that filters may name and that `schema` leaves out.
+    other_columns: Sequence[str] = ()
 
     def open(
         self,
@@ -149,6 +151,7 @@ class FileSet:
                 _native.EqualityDeletes(each.columns, list(map(describe, each.files)), each.targets)
                 for each in self.equality_deletes
             ],
+            other_columns=self.other_columns,
         )
 
     def with_other_columns(self) -> list[int]:

@@ -138,6 +138,7 @@ class Snapshot(ABC):
             self.ignores_stored_ids,
             described,
             self._equality_deletes(files),
+            [n for n, leaf in leaves(self.row_schema).items() if pa.types.is_null(leaf.field.type)],
         )
 
     @abstractmethod

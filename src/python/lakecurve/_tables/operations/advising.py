@@ -5,8 +5,8 @@ from dataclasses import replace
 import pyarrow as pa
 
 from lakecurve import _native
-from lakecurve._arguments import Queries, query_text, warn_of_doubts
-from lakecurve._data import table_source
+from lakecurve._arguments import warn_of_doubts
+from lakecurve._queries import QueryLog
 from lakecurve._tables.model.files import Positions
 from lakecurve._tables.model.snapshot import Snapshot
 from lakecurve._tables.operations.keys import Keys, choose_keys
@@ -18,8 +18,7 @@ _MAX_FILES = 256
 def advise(
     table: Snapshot,
     files: Positions,
-    queries: Queries | None,
-    sql: _native.Sql,
+    queries: QueryLog | None,
     order: str | None,
     target_bytes: int,
     reading: _native.ReadOptions,
@@ -29,16 +28,15 @@ def advise(
     spread = table.file_set(files[:: -(-len(files) // _MAX_FILES)])
     # A filter on a partition column is served already, so it must not draw a key to itself.
     schema = pa.schema(each for each in table.schema if each.name not in table.partition_columns)
-    rows = replace(spread, schema=schema).open()
+    others = [*spread.other_columns, *table.partition_columns]
+    rows = replace(spread, schema=schema, other_columns=others).open()
     partition_bytes = table.listing.byte_count(files) / table.listing.partition_count(files)
     # Keys outlast the table's present size, and with a file or two all keys would score the same.
     file_count = min(max(round(partition_bytes / target_bytes), 16), 4096)
     log = None
     if queries is not None:
-        text = query_text(queries)
-        all_columns = table_source(table.row_schema.empty_table())
-        warn(*_native.Workload.parse(all_columns, text, sql, "", ()).warnings)
-        log = _native.Workload.parse(rows, text, sql, "", table.partition_columns)
+        queries.read(spread.open(table.partition_values()))  # For a summary that counts those too.
+        log = queries.parse(rows)
     return _native.choose_key(
         rows,
         None,

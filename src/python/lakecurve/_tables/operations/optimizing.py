@@ -2,10 +2,12 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lakecurve import _native
-from lakecurve._arguments import By, Progress, Queries, Size, read_options
+from lakecurve._arguments import By, Progress, Size, read_options
+from lakecurve._queries import Queries, open_log
 from lakecurve._tables.opening import TableLike, open_committer
 from lakecurve._tables.operations import advising, planning, rewriting, settings
 from lakecurve._tables.operations.job import Job
@@ -32,6 +34,9 @@ def optimize(
     full: bool = False,
     purge: bool = False,
     queries: Queries | None = None,
+    table_name: str = "",
+    query_column: str = "",
+    ignore_unknown_columns: bool = False,
     dialect: str | None = None,
     time_zone: str | None = None,
     budget: Size | None = None,
@@ -64,9 +69,12 @@ def optimize(
         full: Reclusters everything, files clustered under earlier keys or settings too, except
             where that would only reproduce the same files.
         purge: Also rewrites every file that holds a deleted row or a dropped column.
-        queries: SQL filters or SELECT statements, for `by="auto"`. If the advisor finds that
+        queries: SQL, or the path of a query log, for `by="auto"`. If the advisor finds that
             other keys would not pay, it warns, and unless `full` or `purge` keeps the stored keys
             or, with none, does nothing.
+        table_name: The table's name in `queries`. Statements that do not read it do not count.
+        query_column: An exported history's column of SQL, if its name is unusual.
+        ignore_unknown_columns: Uses the rest of a query that names a column which the table lacks.
         dialect: "duckdb", "spark", "trino" or "postgres": how to read `where` and `queries`.
         time_zone: That of their times; UTC by default.
         budget: The most bytes to rewrite. The rest is left for later runs.
@@ -94,7 +102,9 @@ def optimize(
     files = planning.select_files(opened, where, sql)
     if by == "auto":
         reading = read_options(memory, threads)
-        choice = advising.advise(opened, files, queries, sql, order, target_bytes, reading)
+        log = open_log(queries, sql, table_name, query_column)
+        log = log and replace(log, ignore_unknown_columns=ignore_unknown_columns)
+        choice = advising.advise(opened, files, log, order, target_bytes, reading)
         keys = advising.advised_keys(opened, choice, insists=full or purge)
         files = files if keys else files[:0]
     elif queries is not None:

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "base/random.h"
+#include "base/status.h"
+#include "lakecurve/simulate/workload.h"
+#include "prune/bind.h"
+#include "simulate/quantiles.h"
+
+namespace lakecurve {
+namespace {
+
+using internal::FilterAccess;
+using internal::Invalid;
+using internal::OpenFilter;
+using internal::Parameter;
+
+// The whole of a log's weight is worth this many draws. A statement gets no more of them than it
+// has runs, unless those are fewer than kLeastDraws.
+constexpr double kAllDraws = 1000;
+constexpr double kLeastDraws = 16;
+constexpr int kTriesForAValue = 32;
+
+enum Side : uint8_t { kPoint, kLow, kHigh };
+
+Side SideOf(const Parameter& parameter) {
+  if (parameter.comparison <= Comparison::kNotEqual) return kPoint;
+  return parameter.comparison <= Comparison::kLessEqual ? kHigh : kLow;
+}
+
+class Drawer {
+ public:
+  Drawer(const Table& table, uint64_t seed) : table_(table), random_(seed) {}
+
+  // The k-th point on each column, and its k-th pair of bounds, lie at the k-th row drawn.
+  absl::Status Draw(std::vector<Parameter>& parameters) {
+    std::map<std::pair<std::string, Side>, size_t> counts;
+    for (const Parameter& each : parameters) ++counts[{each.column.name, SideOf(each)}];
+    std::map<std::pair<std::string, Side>, size_t> seen;
+    std::vector<size_t> rows;
+    for (Parameter& parameter : parameters) {
+      const auto found = std::ranges::find(table_.fields, parameter.column);
+      if (found == table_.fields.end()) {
+        return Invalid("the table lacks the filtered column ", parameter.column.name, " of type ",
+                       parameter.column.type.ToString());
+      }
+      const size_t column = found - table_.fields.begin();
+      const Side side = SideOf(parameter);
+      const size_t k = seen[{parameter.column.name, side}]++;
+      if (k == rows.size()) rows.push_back(RowWithValues(parameters));
+      size_t row = rows[k];
+      const ColumnView values = table_.columns[column].view();
+      if (side != kPoint && k < counts[{parameter.column.name, side == kLow ? kHigh : kLow}]) {
+        const auto [quantiles, _] =
+            quantiles_.try_emplace(column, values, GenerateOptions().range_share, random_);
+        const auto [low, high] = quantiles->second.RangeAround(row);
+        row = side == kLow ? low : high;
+      }
+      parameter.value = internal::ValueAt(values, row);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  // Nobody asks for null by a parameter, so of a few rows it takes one that has the fewest.
+  size_t RowWithValues(std::span<const Parameter> parameters) {
+    std::pair<size_t, size_t> best(SIZE_MAX, 0);  // The nulls, and the row.
+    for (int attempt = 0; attempt < kTriesForAValue && best.first > 0; ++attempt) {
+      const size_t row = random_.Below(table_.row_count());
+      size_t nulls = 0;
+      for (size_t c = 0; c < table_.fields.size(); ++c) {
+        nulls +=
+            !internal::ValueAt(table_.columns[c].view(), row).valid &&
+            std::ranges::find(parameters, table_.fields[c], &Parameter::column) != parameters.end();
+      }
+      if (nulls < best.first) best = {nulls, row};
+    }
+    return best.second;
+  }
+
+  const Table& table_;
+  internal::Random random_;
+  std::map<size_t, internal::Quantiles> quantiles_;
+};
+
+absl::StatusOr<Filter> BindWith(const OpenFilter& open, std::vector<Parameter> parameters,
+                                bool judges_functions) {
+  BindOptions options = *open.options;
+  options.now = open.now;
+  options.judges_functions &= judges_functions;
+  internal::Findings findings{.parameters = std::move(parameters)};
+  LAKECURVE_ASSIGN_OR_RETURN(
+      internal::BoundFilter bound,
+      internal::Bind(*open.root, *open.fields, options, internal::Fidelity::kSafe, &findings));
+  return FilterAccess::Make(std::move(bound));
+}
+
+}  // namespace
+
+absl::StatusOr<Workload> DrawParameters(const Workload& workload, const Table& table,
+                                        uint64_t seed) {
+  LAKECURVE_RETURN_IF_ERROR(table.Validate());
+  const size_t count = workload.filters.size();
+  const bool has_plain = !workload.plain_filters.empty();
+  if ((has_plain && workload.plain_filters.size() != count) ||
+      (!workload.weights.empty() && workload.weights.size() != count)) {
+    return Invalid("a workload's weights and plain filters must be none, or one for each filter");
+  }
+  const auto is_open = [](const Filter& each) { return FilterAccess::bound(each).open != nullptr; };
+  if (table.row_count() == 0 || std::ranges::none_of(workload.filters, is_open)) return workload;
+
+  const std::vector<double> weights =
+      workload.weights.empty() ? std::vector<double>(count, 1) : workload.weights;
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  Drawer drawer(table, seed);
+  Workload drawn{.name = workload.name, .summary = workload.summary};
+  for (size_t i = 0; i < count; ++i) {
+    const OpenFilter* const open = FilterAccess::bound(workload.filters[i]).open.get();
+    if (open == nullptr) {
+      drawn.filters.push_back(workload.filters[i]);
+      if (has_plain) drawn.plain_filters.push_back(workload.plain_filters[i]);
+      drawn.weights.push_back(weights[i]);
+      continue;
+    }
+    const double share = weights[i] > 0 ? kAllDraws * weights[i] / total : 1;
+    const auto draws =
+        std::max(1L, std::lround(std::min(share, std::max(weights[i], kLeastDraws))));
+    std::vector<Parameter> parameters = open->parameters;
+    for (int64_t draw = 0; draw < draws; ++draw) {
+      LAKECURVE_RETURN_IF_ERROR(drawer.Draw(parameters));
+      LAKECURVE_ASSIGN_OR_RETURN(drawn.filters.emplace_back(), BindWith(*open, parameters, true));
+      if (has_plain) {
+        LAKECURVE_ASSIGN_OR_RETURN(drawn.plain_filters.emplace_back(),
+                                   BindWith(*open, parameters, false));
+      }
+      drawn.weights.push_back(weights[i] / draws);
+    }
+  }
+  return drawn;
+}
+
+}  // namespace lakecurve
