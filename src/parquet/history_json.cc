@@ -18,7 +18,7 @@ constexpr int kMaxObjectDepth = 4;
 
 absl::StatusOr<json> Parse(std::string_view text) {
   try {
-    return json::parse(text);
+    return json::parse(text, /*cb=*/nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const json::exception& error) {
     // It starts with the name of the exception, and may end with a long stretch of the text.
     const std::string_view what = error.what();
@@ -108,7 +108,10 @@ class RecordReader {
 // SQL may start with a bracket too, as in [order date] > '2024-03-01'.
 bool LooksLikeJson(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
-  const size_t first = text.find_first_not_of(kBlanks);
+  size_t first = text.find_first_not_of(kBlanks);
+  while (first != text.npos && std::string_view("/#`").find(text[first]) != text.npos) {
+    first = text.find_first_not_of(kBlanks, text.find_first_of("\r\n", first));  // Past a note.
+  }
   if (first == text.npos || (text[first] != '{' && text[first] != '[')) return false;
   const size_t second = text.find_first_not_of(kBlanks, first + 1);
   return second != text.npos &&
@@ -128,7 +131,7 @@ absl::StatusOr<History> ReadJsonHistory(std::string_view text, const std::string
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-    if (line.find_first_not_of(" \t\x1a") == line.npos) continue;
+    if (Lexer(line).Next().kind == Token::kEnd) continue;  // It is blank, or a comment.
     const absl::StatusOr<json> record = Parse(line);
     const std::string place = Cat("line ", number);
     // If the first lines are no objects either, it is one document, and its own fault is the cause.

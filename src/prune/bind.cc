@@ -212,8 +212,9 @@ Condition Binder::BindLeaf(const Expression& test, bool negated) {
   // An outer join makes nulls of the rows that it misses, so skipping a file could add matches.
   // A test that fails on null is safe. The null may arise between any two functions.
   const auto makes_nulls = [](const Scan& scan) { return !scan.select->only_inner_joins; };
-  const bool may_pass_null =
-      (test.kind == Expression::kIsNull && !negated) || MatchesNull(condition);
+  const bool may_pass_null = (test.kind == Expression::kIsNull && !negated) ||
+                             MatchesNull(condition) ||
+                             std::ranges::count(steps, Step::kCoalesce, &Step::function) > 1;
   if (may_pass_null && std::ranges::any_of(route_, makes_nulls)) {
     return Unjudged(test, "an outer join makes nulls");
   }

@@ -27,15 +27,32 @@ using internal::Invalid;
 using internal::Statement;
 
 constexpr size_t kMaxExamples = 3;
+constexpr size_t kMaxReasonBytes = 300;
+
+// As spreadsheets write dates. With slashes, there is no telling the day from the month.
+std::optional<absl::Time> ParseLocalTime(const std::string& text, absl::TimeZone zone) {
+  for (const char* date : {"%d.%m.%E4Y", "%d %b %E4Y", "%d-%b-%E4Y", "%b %d, %E4Y"}) {
+    for (const char* clock : {" %H:%M:%E*S", " %H:%M", ""}) {
+      if (absl::Time time; absl::ParseTime(Cat(date, clock), text, zone, &time, nullptr))
+        return time;
+    }
+  }
+  return std::nullopt;
+}
 
 std::optional<absl::Time> ParseStartTime(const std::string& text, absl::TimeZone zone) {
-  // Whatever the unit, it is taken for a time between 1973 and 5138.
-  if (double count = 0; absl::SimpleAtod(text, &count) && count >= 1e8 && count < 1e20) {
+  if (double count = 0; absl::SimpleAtod(text, &count)) {
+    // A spreadsheet counts days.
+    if (count > 2e4 && count < 1e5) {
+      return absl::FromCivil(absl::CivilSecond(1899, 12, 30) + std::llround(count * 86400), zone);
+    }
+    // Whatever the unit, it is taken for a time between 1973 and 5138.
+    if (!(count >= 1e8 && count < 1e20)) return std::nullopt;
     while (count >= 1e11) count /= 1000;
     return absl::UnixEpoch() + absl::Seconds(count);
   }
   const std::optional<internal::DateTime> time = internal::ParseDateTime(text);
-  if (!time) return std::nullopt;
+  if (!time) return ParseLocalTime(text, zone);
   if (time->offset_seconds) zone = absl::FixedTimeZone(static_cast<int>(*time->offset_seconds));
   return absl::FromCivil(absl::CivilDay(1970, 1, 1) + time->days, zone) +
          absl::Nanoseconds(time->nanoseconds);
@@ -217,7 +234,8 @@ absl::Status LogBuilder::Keep(Outcome outcome, double weight) {
 
 void LogBuilder::Count(LogSummary::Group& group, std::string_view reason) const {
   if (group.count++ >= kMaxExamples) return;
-  group.examples.push_back({place_, internal::Excerpt(sql_), std::string(reason)});
+  group.examples.push_back(
+      {place_, internal::Excerpt(sql_), internal::Excerpt(reason, kMaxReasonBytes)});
 }
 
 absl::StatusOr<Workload> LogBuilder::Finish() && {

@@ -11,6 +11,9 @@
 namespace lakecurve::internal {
 namespace {
 
+// A search passes about this many bytes in the time that one takes to cut into tokens.
+constexpr size_t kSearchSpeed = 16;
+
 // No-break spaces, byte-order marks and Ctrl-Z come along when text is pasted or files are joined.
 bool IsBlank(char32_t code) {
   return code == ' ' || (code >= '\t' && code <= '\r') || code == 0x1a || code == 0xa0 ||
@@ -61,10 +64,9 @@ bool IsPlainName(std::string_view name) {
          !token.Is(kRunTimeWords);
 }
 
-std::string Excerpt(std::string_view text) {
-  constexpr size_t kMaxBytes = 72;
+std::string Excerpt(std::string_view text, size_t max_bytes) {
   std::string excerpt;
-  while (!text.empty() && excerpt.size() < kMaxBytes) {
+  while (!text.empty() && excerpt.size() < max_bytes) {
     const Character character = FirstCharacter(text);
     if (!character.valid) {
       excerpt += '?';
@@ -134,28 +136,34 @@ bool Lexer::SkipBlanks() {
 // 0 if it is never closed. Comments nest in DuckDB, Spark and Postgres. To other engines the first
 // */ ends one, unless that looks like the end of a later statement's comment.
 size_t Lexer::CommentSize(bool new_line) {
-  size_t first_end = 0;
-  for (size_t i = 0, depth = 0; i + 1 < rest_.size(); ++i) {
+  const size_t first_close = rest_.find("*/", 2);
+  if (first_close == std::string_view::npos) {
+    wasted_bytes_ += rest_.size() / kSearchSpeed;
+    return 0;
+  }
+  const size_t first_end = first_close + 2;
+  const size_t limit = std::min(rest_.size(), first_end + kMaxQueryBytes);
+  for (size_t i = 0, depth = 0; i + 1 < limit; ++i) {
     const bool closes = rest_[i] == '*' && rest_[i + 1] == '/';
     if (!closes && (rest_[i] != '/' || rest_[i + 1] != '*')) continue;
     if (!closes && depth > 0 && options_.dialect == Dialect::kTrino) continue;
     ++i;
-    if (closes && first_end == 0) first_end = i + 1;
     closes ? --depth : ++depth;
     if (depth == 0) return i + 1;
   }
-  wasted_bytes_ += rest_.size();
+  wasted_bytes_ += limit / kSearchSpeed;
   const std::string_view comment = rest_.substr(0, first_end);
   const bool is_one =
       CountLineBreaks(comment) == 0 || (new_line && comment.find(';') == std::string_view::npos);
   return is_one ? first_end : 0;
 }
 
-// Between two operands, # is Postgres's exclusive or.
+// Between two operands, # is Postgres's exclusive or, or starts one of its operators on JSON.
 bool Lexer::AtLineComment(bool after_blank, bool new_line) const {
   if (rest_[0] != '#') return rest_.starts_with("--") || (new_line && rest_.starts_with("//"));
   const char next = At(rest_.find_first_not_of(' ', 1));
-  return new_line || (after_blank && !absl::ascii_isdigit(next) && next != '(');
+  return new_line ||
+         (after_blank && !absl::ascii_isdigit(next) && next != '(' && At(1) != '>' && At(1) != '-');
 }
 
 // Sets the token's kind, and returns its size.
@@ -206,7 +214,7 @@ size_t Lexer::ScanQuoted(Token& token, bool backslash_escapes) {
       return i + 1;
     }
   }
-  wasted_bytes_ += i;
+  wasted_bytes_ += i / kSearchSpeed;
   token.kind = Token::kFault;
   return UnclosedSize();
 }
@@ -218,7 +226,7 @@ size_t Lexer::UnclosedSize() const { return std::min(rest_.find_first_of(";\r\n"
 size_t Lexer::DollarStringSize() {
   if (!rest_.starts_with("$$")) return 0;
   const size_t end = rest_.find("$$", 2);
-  if (end == std::string_view::npos) wasted_bytes_ += rest_.size();
+  if (end == std::string_view::npos) wasted_bytes_ += rest_.size() / kSearchSpeed;
   return end == std::string_view::npos ? 0 : end + 2;
 }
 
@@ -268,9 +276,10 @@ size_t Lexer::WordSize(size_t from) const {
 }
 
 size_t Lexer::SymbolSize() const {
-  constexpr std::string_view kLongSymbols[] = {
-      "<=>", "->>", "!~*", "<=", ">=", "<>", "!=", "==", "::", "||", "&&", "->",
-      "<<",  ">>",  "**",  "//", "=>", ":=", "!~", "~*", "~~", "@>", "<@", "^@"};
+  constexpr std::string_view kLongSymbols[] = {"!~~*", "!~~", "~~*", "#>>", "#>", "#-", "@@", "<=>",
+                                               "->>",  "!~*", "<=",  ">=",  "<>", "!=", "==", "::",
+                                               "||",   "&&",  "->",  "<<",  ">>", "**", "//", "=>",
+                                               ":=",   "!~",  "~*",  "~~",  "@>", "<@", "^@"};
   for (const std::string_view symbol : kLongSymbols) {
     if (rest_.starts_with(symbol)) return symbol.size();
   }

@@ -13,7 +13,7 @@
 
 namespace lakecurve::internal {
 
-struct Token {
+struct LAKECURVE_EXPORT Token {
   enum Kind : uint8_t {
     kEnd,
     kWord,
@@ -55,7 +55,7 @@ inline constexpr std::string_view kRunTimeWords =
 bool IsPlainName(std::string_view name);
 
 // The start of `text` on one line, for a message.
-LAKECURVE_EXPORT std::string Excerpt(std::string_view text);
+LAKECURVE_EXPORT std::string Excerpt(std::string_view text, size_t max_bytes = 72);
 
 // Takes LF, CRLF and CR alike.
 LAKECURVE_EXPORT size_t CountLineBreaks(std::string_view text);
@@ -80,7 +80,7 @@ struct LexOptions {
   bool quotes_span_lines = true;
 };
 
-class Lexer {
+class LAKECURVE_EXPORT Lexer {
  public:
   explicit Lexer(std::string_view source, LexOptions options = {})
       : rest_(source), options_(options) {}
@@ -88,7 +88,7 @@ class Lexer {
   // Returns kEnd for ever once the source is exhausted.
   Token Next();
 
-  // The bytes that it has searched in vain for the end of a quote or a comment.
+  // The work of searching in vain for the ends of quotes and comments, as bytes cut into tokens.
   size_t wasted_bytes() const { return wasted_bytes_; }
 
  private:

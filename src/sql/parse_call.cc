@@ -11,6 +11,7 @@ namespace lakecurve::internal {
 namespace {
 
 constexpr std::string_view kCasts = "CAST TRY_CAST SAFE_CAST";
+constexpr std::string_view kConversions = "DATE TO_DATE TIMESTAMP DATETIME";
 constexpr std::string_view kClocks = "NOW TODAY GETDATE CURDATE";
 constexpr std::string_view kPrefixTests = "STARTS_WITH STARTSWITH";
 constexpr std::string_view kPrefixes = "SUBSTR SUBSTRING LEFT";
@@ -31,7 +32,7 @@ bool IsJudged(const Token& function) {
         kAdditions, kSubtractions}) {
     if (function.Is(names)) return true;
   }
-  return function.Is("DATE TO_DATE");
+  return function.Is(kConversions);
 }
 
 // These two take a Parser::Operand.
@@ -123,10 +124,18 @@ Parser::Operand Parser::CallOf(const Token& function, std::vector<Operand> argum
 
 Parser::Operand Parser::TimeCallOf(const Token& function, std::vector<Operand> arguments) {
   if (arguments.size() == 1) {
-    if (function.Is("DATE TO_DATE")) return CastTo(std::move(arguments[0]), function, false);
+    if (function.Is(kConversions)) {
+      return CastTo(std::move(arguments[0]), function,
+                    function.Is("TIMESTAMP") && dialect_ == Dialect::kSpark);
+    }
     if (!function.Is(kParts)) return {};
     return Apply(std::move(arguments[0]),
                  {.function = Step::kExtract, .part = *ParseTimePart(function.text)});
+  }
+  if (function.Is("TO_DATE") && arguments.size() == 2 && arguments[0].is_string() &&
+      arguments[1].is_string() && IsOneOf(WordOf(arguments[1]), "YYYY-MM-DD") &&
+      WordOf(arguments[1]).find("MM") != std::string::npos) {  // To Spark, mm is the minute.
+    return CastTo(std::move(arguments[0]), function, false);
   }
   const bool truncates = function.Is(kTruncations);
   if (arguments.size() != 2 || (!truncates && !function.Is(kExtractions))) return {};

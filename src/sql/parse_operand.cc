@@ -13,7 +13,8 @@ namespace lakecurve::internal {
 namespace {
 
 constexpr std::string_view kOtherOperators =
-    "% || && & | ^ # ~ << >> -> ->> ** // : !~ ~* !~* ~~ @> <@ ^@ DIV MOD";
+    "% || && & | ^ # ~ << >> -> ->> ** // : !~ ~* !~* ~~ @> <@ ^@ DIV MOD "
+    "!~~* !~~ ~~* #>> #> #- @@";
 constexpr std::string_view kIntervalUnits =
     "YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND "
     "SECONDS MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS TO";

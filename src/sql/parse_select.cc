@@ -134,6 +134,10 @@ void Parser::ParseFrom(Select& select) {
   while (true) {
     const size_t next = select.relations.size();
     bool hides_next = false;
+    if (Peek().Is("LATERAL") && Peek(1).Is("VIEW")) {
+      ParseLateralView(select);
+      continue;
+    }
     if (Accept(",")) {
       first = next;
     } else if (!ParseJoin(select, first, hides_next)) {
@@ -151,6 +155,26 @@ void Parser::ParseFrom(Select& select) {
       SkipItem();
     }
   }
+}
+
+// Spark's join with the items of a list: LATERAL VIEW explode(a) items AS item.
+void Parser::ParseLateralView(Select& select) {
+  CountRelation();
+  while (!EndsSelect(Peek()) && !Peek().Is("(")) Take();
+  SkipItem();
+  Relation items;
+  if (!Peek().Is("AS")) ParseAlias(items, select);
+  if (Accept("AS")) {
+    do {
+      ParsePath();
+    } while (Accept(","));
+  }
+  select.relations.push_back(std::move(items));
+}
+
+void Parser::CountRelation() {
+  if (++relation_count_ > kMaxTables)
+    Fail(Cat("the statement reads more than ", kMaxTables, " tables"));
 }
 
 // The words up to and including JOIN, if they are there.
@@ -172,9 +196,7 @@ bool Parser::ParseJoin(Select& select, size_t first_relation, bool& hides_next) 
 }
 
 void Parser::ParseRelation(Select& select) {
-  if (++relation_count_ > kMaxTables) {
-    return Fail(Cat("the statement reads more than ", kMaxTables, " tables"));
-  }
+  CountRelation();
   Accept("LATERAL");
   Relation relation;
   if (Accept("(")) {
@@ -188,8 +210,15 @@ void Parser::ParseRelation(Select& select) {
   } else {
     ParseTableName(relation);
   }
+  // These two only number the items of a list.
+  if (Peek().Is("WITH") && Peek(1).Is("ORDINALITY")) position_ += 2;
   ParseAlias(relation, select);
-  if (Peek().Is(kTableModifiers)) {
+  if (Peek().Is("WITH") && Peek(1).Is("OFFSET")) {
+    position_ += 2;
+    Relation offset;
+    ParseAlias(offset, select);
+  }
+  if (Peek().Is(kTableModifiers) && !Peek(1).Is("VIEW")) {
     select.obstacle = Peek().text;
     while (!EndsRelation(Peek())) SkipItem();
   }
@@ -206,7 +235,10 @@ void Parser::ParseTableName(Relation& relation) {
     return;
   }
   if (!Peek().is_name() || Peek().Is(kReservedWords)) FailExpecting("a table");
-  std::string name = absl::StrJoin(ParsePath(), ".");
+  const bool is_spelt = Peek().Is("IDENTIFIER") && Peek(1).Is("(") &&
+                        Peek(2).kind == Token::kString && Peek(3).Is(")");
+  std::string name = is_spelt ? Peek(2).Unquoted() : absl::StrJoin(ParsePath(), ".");
+  if (is_spelt) position_ += 4;
   // BigQuery's projects have hyphens, as in my-project-12.dataset.table.
   if (Peek().Is("-")) {
     while (Peek().text.data() == tokens_[position_ - 1].end() &&

@@ -147,6 +147,8 @@ class Parser {
   void SkipClauses();
   void ParseFrom(Select& select);
   bool ParseJoin(Select& select, size_t first_relation, bool& hides_next);
+  void ParseLateralView(Select& select);
+  void CountRelation();
   void ParseRelation(Select& select);
   void ParseTableName(Relation& relation);
   void ParseAlias(Relation& relation, Select& select);

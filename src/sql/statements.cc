@@ -73,7 +73,9 @@ absl::StatusOr<std::optional<Statement>> StatementReader::Next() {
 StatementReader::Attempt StatementReader::TryEachReading() {
   Attempt usual = Try({.dialect = options_.dialect});
   if (usual.piece.tokens.empty() || options_.dialect != Dialect::kAny) return usual;
-  if (!Holds(usual.piece, "\\'")) return usual;
+  // Where double quotes make a string, "" is the empty one.
+  const bool may_be_empty = options_.recovers && usual.fault && Holds(usual.piece, "\"\"");
+  if (!Holds(usual.piece, "\\'") && !may_be_empty) return usual;
 
   Attempt escaped = Try({.backslash_escapes = true});
   if (escaped.fault) escaped = Try({.dialect = Dialect::kSpark});

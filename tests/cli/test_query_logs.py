@@ -95,6 +95,8 @@ EXPORTS = {
     ),
     "trino-tsv": "query\tcreated\n"
     + "".join(each.replace("\n", "\\n") + "\t2024-01-31 12:00:00.000 UTC\n" for each in SQL),
+    "noted": "// Exported\n"
+    + json.dumps([{"sql": each, "started": "31 Jan 2024"} for each in SQL]),
     "csvlog": postgres_log(),
 }
 SAVED = {
@@ -103,6 +105,8 @@ SAVED = {
     "grouped": counted(["2,000", "1 000", "1.0E+03", "7", "1"], lineterminator="\r"),
     "titled": "\ufeffsep=,\r\nQuery history, January\r\n,,\r\n" + counted() + ",,\r\n\r\n",
     "renamed": counted(header=[" SQL Text ", "Execution Count", "Start Time"], delimiter="|"),
+    "local-dates": table(["sql", "count", "started"], SQL, CALLS, ["31.01.2024 12:00"] * 5),
+    "serial-dates": table(["sql", "count", "started"], SQL, CALLS, ["45322.5"] * 5),
     "unicode-text": counted(delimiter="\t").encode("utf-16"),
     "parquet": parquet(
         Query=pa.array(SQL).dictionary_encode(),

@@ -102,6 +102,12 @@ TEST(Statements, KeepWhatAnyScanOfTheTableNeeds) {
       {"SELECT * FROM t a, t b WHERE a.x = 1 AND b.x = 2", "##.."},
       {"SELECT * FROM t LEFT JOIN u ON t.x = 1 AND u.id = 2", "####"},
       {"SELECT * FROM u LEFT JOIN t ON t.x = u.id WHERE t.x IS NULL", "####"},
+      {"SELECT * FROM IDENTIFIER('db.t') LATERAL VIEW OUTER explode(a) e AS k, v WHERE x = 1",
+       "#..."},
+      {"SELECT * FROM t CROSS JOIN UNNEST(a) WITH ORDINALITY AS u(e, n) WHERE x = 1", "#..."},
+      {"SELECT * FROM t, UNNEST(a) AS e WITH OFFSET AS n WHERE x = 1", "#..."},
+      {"SELECT * FROM t WHERE x = 1 AND city #>> '{a}' = 'b' OR x = 2", "##.."},
+      {"SELECT * FROM (SELECT x FROM t UNION ALL SELECT city FROM t) WHERE x = 1", "####"},
       {"SELECT city FROM t GROUP BY city HAVING min(x) = 1", "####"},
   };
   for (const auto& [sql, kept] : cases) EXPECT_EQ(Kept(Rows(), sql), kept) << sql;
@@ -118,6 +124,8 @@ TEST(Statements, FoldWholeDaysIntoDates) {
       {"DATE '1969-11-02' + INTERVAL '1 month' + INTERVAL 1 MONTH", ".#.."},
       {"DATE '1971-01-01' - INTERVAL '1' YEAR", "#..."},
       {"DATE '1969-10-31' + INTERVAL 1 MONTH + INTERVAL 33 DAY", ".#.."},
+      {"to_date('1970-01-01', 'YYYY-MM-DD') + 1", ".#.."},
+      {"TIMESTAMP('1970-01-02')", ".#.."},
       {"DATE '1970-01-01' + INTERVAL 1 DAY * 2", "####"},
       {"DATE '1970-01-01' + INTERVAL 24 HOUR", ".#.."},
       {"CURRENT_DATE - INTERVAL 1 DAY", "####"},

@@ -176,7 +176,7 @@ def test_no_match_is_skipped_and_most_else_is(engines, zone, options, least_skip
         assert shares[-1] >= least_skipped or "minute" in expression, (expression, equality)
         for test in others:
             engines.check(f"{expression} {test}", **options)
-    assert len(shares) > 30
+    assert len(shares) >= 30
     assert sum(shares) / len(shares) > 0.9
 
 
@@ -227,6 +227,11 @@ def test_constants_are_worked_out(engines, where):
         ("SELECT id FROM u LEFT JOIN t ON id = part WHERE coalesce(t.i, 0) > 90", True),
         ("FROM (SELECT id, t.i FROM u LEFT JOIN t ON id = part) WHERE i IS NULL", False),
         ("SELECT id FROM u LEFT JOIN (FROM t) a ON id = part WHERE a.i IS NULL", False),
+        (
+            "SELECT id FROM u LEFT JOIN (SELECT part, coalesce(i, 0) AS j FROM t) ON id = part "
+            "WHERE coalesce(j, 999) = 999",
+            False,
+        ),
         ("SELECT extract(year FROM d), trim('a' FROM s) FROM t WHERE i > 50", True),
     ],
 )

@@ -112,9 +112,10 @@ TEST(QueryLog, FailsIfLittleIsOfUse) {
 
 TEST(QueryLog, TakesEachEnginesQuotingAndComments) {
   for (const char* sql :
-       {R"("s" IN ('it\'s', '0005'))", R"(s = "0005")", R"(s IN ("0005", "it's"))", "s = $$0005$$",
-        "/* a /* nested */ comment */ x = 5", "/* in data/*.csv */ x = 5", "x = ANY ('{5,6}')",
-        "x = ANY (ARRAY[5, 6]::int[])", "x IN UNNEST([5])", "NOT x <> ALL (ARRAY[-5, 5])"}) {
+       {R"("s" IN ('it\'s', '0005'))", R"(s = "0005")", R"(x = 5 AND s <> "")",
+        R"(s IN ("0005", "it's"))", "s = $$0005$$", "/* a /* nested */ comment */ x = 5",
+        "/* in data/*.csv */ x = 5", "x = ANY ('{5,6}')", "x = ANY (ARRAY[5, 6]::int[])",
+        "x IN UNNEST([5])", "NOT x <> ALL (ARRAY[-5, 5])"}) {
     const Workload log = Parse(absl::StrCat(sql, "\n", sql, ";\n", sql));
     EXPECT_THAT(Counts(log), ElementsAre(3, 0, 0, 0, 0)) << sql;
     EXPECT_EQ(FilesOpened(log.filters), 1) << sql;

@@ -18,7 +18,7 @@ from lakecurve._arguments import (
 )
 from lakecurve._data import Data, Path, open_data, path_text
 from lakecurve._key import Key
-from lakecurve._queries import Queries, open_log
+from lakecurve._queries import Queries, QueryLog
 from lakecurve._tables.opening import is_table
 from lakecurve._warnings import warn
 
@@ -43,6 +43,7 @@ def cluster(
     queries: Queries | None = None,
     table_name: str = "",
     query_column: str = "",
+    ignore_unknown_columns: bool = False,
     dialect: str | None = None,
     time_zone: str | None = None,
     files: int | None = None,
@@ -89,7 +90,8 @@ def cluster(
         named = None if by == "auto" else key_spec(by, order or "hilbert", **options)
         log = None
         if queries is not None:
-            log, _ = open_log(queries, sql, table_name, query_column).read(chosen)
+            saved = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
+            log, _ = saved.read(chosen)
         choice = _native.choose_key(chosen, named, order, log, cuts=cuts, reading=reading)
         warn_of_doubts(choice)
         spec = choice.spec

@@ -10,7 +10,7 @@ from lakecurve import _native
 from lakecurve._arguments import By, KeyOptions, check_counts, key_spec
 from lakecurve._curves import empty_keys
 from lakecurve._data import ArrowStream, short_batches, table_source, to_reader
-from lakecurve._queries import Queries, QueryLog, open_log
+from lakecurve._queries import Queries, QueryLog
 
 
 @final
@@ -40,6 +40,7 @@ class Key:
         queries: Queries | None = None,
         table_name: str = "",
         query_column: str = "",
+        ignore_unknown_columns: bool = False,
         dialect: str | None = None,
         time_zone: str | None = None,
         seed: int = 0,
@@ -55,7 +56,9 @@ class Key:
             raise ValueError('the order "tiles" needs files=')
         reader = to_reader(table)
         sql = _native.Sql(dialect, time_zone)
-        log = open_log(queries, sql, table_name, query_column)
+        log = None
+        if queries is not None:
+            log = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
         spec = resolved_spec(reader.schema, by, order, log, **options)
         layout = _native.LayoutOptions(files or 1)
         return cls(_native.Key.fit(spec, short_batches(reader), layout, seed))

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias, overload
+from typing import TypeAlias
 
 from lakecurve import _native
 from lakecurve._reports import Printed, facts_of, printing, record
@@ -34,13 +35,17 @@ class LogSummary(Printed):
 
 @dataclass(frozen=True)
 class QueryLog:
-    """A log's bytes, and how to find a table's queries in them."""
+    """A log, and how to find a table's queries in it."""
 
-    content: bytes
+    queries: Queries
     sql: _native.Sql
-    table_name: str = ""
-    query_column: str = ""
-    ignore_unknown_columns: bool = False
+    table_name: str
+    query_column: str
+    ignore_unknown_columns: bool
+
+    @cached_property
+    def content(self) -> bytes:
+        return _query_bytes(self.queries)
 
     def parse(self, data: _native.Source | _native.Input) -> _native.Workload:
         return _native.Workload.parse(
@@ -59,19 +64,7 @@ class QueryLog:
         return workload, printing(report, record(LogSummary, facts_of(report)))
 
 
-@overload
-def open_log(
-    queries: Queries, sql: _native.Sql, table_name: str, query_column: str
-) -> QueryLog: ...
-@overload
-def open_log(queries: None, sql: _native.Sql, table_name: str, query_column: str) -> None: ...
-def open_log(
-    queries: Queries | None, sql: _native.Sql, table_name: str, query_column: str
-) -> QueryLog | None:
-    return None if queries is None else QueryLog(_content(queries), sql, table_name, query_column)
-
-
-def _content(queries: Queries) -> bytes:
+def _query_bytes(queries: Queries) -> bytes:
     if isinstance(queries, os.PathLike):
         return Path(queries).read_bytes()
     if not isinstance(queries, str):

@@ -14,7 +14,7 @@ from lakecurve._arguments import (
     key_spec,
     read_options,
 )
-from lakecurve._queries import LogSummary, Queries, open_log
+from lakecurve._queries import LogSummary, Queries, QueryLog
 from lakecurve._reports import Printed, facts_of, printing, record
 from lakecurve._subjects import Rows, open_rows
 
@@ -71,6 +71,7 @@ def compare(
     queries: Queries | None = None,
     table_name: str = "",
     query_column: str = "",
+    ignore_unknown_columns: bool = False,
     dialect: str | None = None,
     time_zone: str | None = None,
     files: int | None = None,
@@ -90,10 +91,12 @@ def compare(
 
     Without `queries`, it generates filters on each key column and on all of them together.
     With `table_name`, only statements that read a table of that name count. `query_column` is an
-    exported history's column of SQL, if its name is unusual. `dialect` ("duckdb",
-    "spark", "trino" or "postgres") and `time_zone` (UTC) say how to read them. `stats_length` cuts
-    string statistics as Iceberg (16) and Delta (32) do. It defaults to such a table's own, and 0
-    keeps whole values.
+    exported history's column of SQL, if its name is unusual. `ignore_unknown_columns` uses the rest
+    of a query that names a column which the table lacks. `dialect` ("duckdb", "spark", "trino" or
+    "postgres") and `time_zone` (UTC) say how to read them.
+
+    `stats_length` cuts string statistics as Iceberg (16) and Delta (32) do. It defaults to such a
+    table's own, and 0 keeps whole values.
     """
     check_counts(stats_length=stats_length or None)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
@@ -104,7 +107,8 @@ def compare(
     length = own_length if stats_length is None else stats_length
     log = summary = None
     if queries is not None:
-        log, summary = open_log(queries, sql, table_name, query_column).read(rows)
+        saved = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
+        log, summary = saved.read(rows)
     names = [orders] if isinstance(orders, str) else orders
     report = _native.compare(rows, spec, cuts, names, log, length, reading)
     layouts = (_forecast(Layout, each) for each in facts_of(report)["layouts"])
@@ -119,6 +123,7 @@ def advise(
     *,
     table_name: str = "",
     query_column: str = "",
+    ignore_unknown_columns: bool = False,
     dialect: str | None = None,
     time_zone: str | None = None,
     max_columns: int = 4,
@@ -139,7 +144,8 @@ def advise(
     rows, own_length = open_rows(data, sized=file_size is not None)
     length = own_length if stats_length is None else stats_length
     sql = _native.Sql(dialect, time_zone)
-    log, summary = open_log(queries, sql, table_name, query_column).read(rows)
+    saved = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
+    log, summary = saved.read(rows)
     report = _native.advise(rows, log, cuts, max_columns, consider_tiles, length, reading)
     facts = facts_of(report)
     advice = record(

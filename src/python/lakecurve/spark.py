@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from lakecurve import _native
 from lakecurve._arguments import By, KeyOptions, Progress, check_counts
 from lakecurve._key import compute_keys, resolved_spec
-from lakecurve._queries import Queries, open_log
+from lakecurve._queries import Queries, QueryLog
 
 try:
     from pyspark import Broadcast
@@ -41,6 +41,7 @@ def cluster(
     queries: Queries | None = None,
     table_name: str = "",
     query_column: str = "",
+    ignore_unknown_columns: bool = False,
     dialect: str | None = None,
     time_zone: str | None = None,
     size_tolerance: float | None = None,
@@ -57,7 +58,10 @@ def cluster(
     """
     check_counts(files=files, sample_rows=sample_rows)
     layout = _native.LayoutOptions(files, size_tolerance=size_tolerance)
-    log = open_log(queries, _native.Sql(dialect, time_zone), table_name, query_column)
+    sql = _native.Sql(dialect, time_zone)
+    log = None
+    if queries is not None:
+        log = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
     spec = resolved_spec(_arrow_schema(df), by, order, log, **options)
     columns = [_column(name) for name in spec.columns]
 

@@ -45,6 +45,16 @@ def command(capfd):
     return run
 
 
+def test_optimize_reads_a_history_as_advise_does(filled, command, tmp_path):
+    rows = [f"FROM t WHERE {each} AND gone = 1,1" for each in QUERIES] + ["FROM u WHERE x = 1,999"]
+    (tmp_path / "log.csv").write_text("\n".join(["body,calls", *rows]))
+    log = "--queries", tmp_path / "log.csv", "--query-column=body", "--table=t"
+    options = *log, "--ignore-unknown-columns", "--json"
+    assert json.loads(command("advise", *filled.arguments, *options))["by"] == ["y"]
+    command("optimize", *filled.arguments, "--by=auto", "--full", *options)
+    assert lakecurve.status(filled.table).by == ("y",)
+
+
 def local(paths):
     return {Path(path.removeprefix("file://")) for path in paths}
 

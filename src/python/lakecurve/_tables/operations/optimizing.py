@@ -2,12 +2,11 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lakecurve import _native
 from lakecurve._arguments import By, Progress, Size, read_options
-from lakecurve._queries import Queries, open_log
+from lakecurve._queries import Queries, QueryLog
 from lakecurve._tables.opening import TableLike, open_committer
 from lakecurve._tables.operations import advising, planning, rewriting, settings
 from lakecurve._tables.operations.job import Job
@@ -102,8 +101,9 @@ def optimize(
     files = planning.select_files(opened, where, sql)
     if by == "auto":
         reading = read_options(memory, threads)
-        log = open_log(queries, sql, table_name, query_column)
-        log = log and replace(log, ignore_unknown_columns=ignore_unknown_columns)
+        log = None
+        if queries is not None:
+            log = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
         choice = advising.advise(opened, files, log, order, target_bytes, reading)
         keys = advising.advised_keys(opened, choice, insists=full or purge)
         files = files if keys else files[:0]
