@@ -95,13 +95,19 @@ TEST(Statements, KeepWhatAnyScanOfTheTableNeeds) {
       {"DELETE FROM t WHERE x = 1", "#..."},
       {"SELECT x FROM t WHERE x = 1 UNION ALL SELECT x FROM t WHERE x = 3", "#.#."},
       {"WITH r AS (SELECT * FROM t WHERE x > 1) SELECT * FROM r", ".##."},
-      {"SELECT * FROM (SELECT x + 1 AS x FROM t) WHERE x = 2", "####"},
+      {"SELECT * FROM (SELECT x + 1 AS x FROM t) WHERE x = 2", "#..."},
       {"SELECT * FROM t WHERE x = 1 AND s.y > (SELECT avg(s.y) FROM t)", "####"},
       {"SELECT * FROM t WHERE x = 1 AND city IN (SELECT name FROM u)", "#..."},
       {"SELECT * FROM t JOIN u ON t.x = u.id AND t.x < 3 WHERE u.name = 'a'", "##.."},
       {"SELECT * FROM t a, t b WHERE a.x = 1 AND b.x = 2", "##.."},
       {"SELECT * FROM t LEFT JOIN u ON t.x = 1 AND u.id = 2", "####"},
       {"SELECT * FROM u LEFT JOIN t ON t.x = u.id WHERE t.x IS NULL", "####"},
+      {"SELECT * FROM IDENTIFIER('db.t') LATERAL VIEW OUTER explode(a) e AS k, v WHERE x = 1",
+       "#..."},
+      {"SELECT * FROM t CROSS JOIN UNNEST(a) WITH ORDINALITY AS u(e, n) WHERE x = 1", "#..."},
+      {"SELECT * FROM t, UNNEST(a) AS e WITH OFFSET AS n WHERE x = 1", "#..."},
+      {"SELECT * FROM t WHERE x = 1 AND city #>> '{a}' = 'b' OR x = 2", "##.."},
+      {"SELECT * FROM (SELECT x FROM t UNION ALL SELECT city FROM t) WHERE x = 1", "####"},
       {"SELECT city FROM t GROUP BY city HAVING min(x) = 1", "####"},
   };
   for (const auto& [sql, kept] : cases) EXPECT_EQ(Kept(Rows(), sql), kept) << sql;
@@ -117,9 +123,11 @@ TEST(Statements, FoldWholeDaysIntoDates) {
       {"DATE '1969-12-27' + INTERVAL 1 WEEK", "..#."},
       {"DATE '1969-11-02' + INTERVAL '1 month' + INTERVAL 1 MONTH", ".#.."},
       {"DATE '1971-01-01' - INTERVAL '1' YEAR", "#..."},
-      {"DATE '1969-10-31' + INTERVAL 1 MONTH", "####"},  // Engines differ on the 31st.
+      {"DATE '1969-10-31' + INTERVAL 1 MONTH + INTERVAL 33 DAY", ".#.."},
+      {"to_date('1970-01-01', 'YYYY-MM-DD') + 1", ".#.."},
+      {"TIMESTAMP('1970-01-02')", ".#.."},
       {"DATE '1970-01-01' + INTERVAL 1 DAY * 2", "####"},
-      {"DATE '1970-01-01' + INTERVAL 24 HOUR", "####"},
+      {"DATE '1970-01-01' + INTERVAL 24 HOUR", ".#.."},
       {"CURRENT_DATE - INTERVAL 1 DAY", "####"},
   };
   for (const auto& [date, kept] : cases) {
