@@ -4,17 +4,15 @@
 #include <numeric>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
-#include "arrow/c/bridge.h"
 #include "arrow/io/memory.h"
 #include "arrow/record_batch.h"
 #include "base/status.h"
 #include "column/value.h"
-#include "lakecurve/column/arrow.h"
 #include "lakecurve/parquet/history.h"
 #include "parquet/arrow/reader.h"
 #include "parquet/history_rows.h"
+#include "parquet/input/batch_views.h"
 #include "parquet/metadata.h"
 #include "parquet/run/errors.h"
 #include "parquet/schema.h"
@@ -36,20 +34,11 @@ std::string CellOf(const ColumnView& column, size_t row) {
   return FormatValue(type, value) + (type.has_zone() ? "Z" : "");
 }
 
-// `names` are those of the batch's leaves that `columns` speaks of.
-absl::Status AddBatch(const arrow::RecordBatch& batch, std::span<const std::string> names,
-                      const HistoryColumns& columns, size_t first_row, History& history) {
-  ArrowArray array;
-  ArrowSchema schema;
-  LAKECURVE_RETURN_IF_ERROR(FromArrow(arrow::ExportRecordBatch(batch, &array, &schema)));
-  const absl::Cleanup release = [&] {
-    array.release(&array);
-    schema.release(&schema);
-  };
-  LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, ArrowBatch::Import(schema, array, names));
-  for (int64_t row = 0; row < batch.num_rows(); ++row) {
-    std::vector<std::string> cells;
-    for (const ColumnView& column : rows.columns()) cells.push_back(CellOf(column, row));
+absl::Status AddBatch(Batch rows, const HistoryColumns& columns, size_t first_row,
+                      History& history) {
+  std::vector<std::string> cells(rows.size());
+  for (size_t row = 0; row < rows[0].size(); ++row) {
+    for (size_t c = 0; c < rows.size(); ++c) cells[c] = CellOf(rows[c], row);
     LAKECURVE_RETURN_IF_ERROR(AddRow(cells, columns, Cat("row ", first_row + row), history));
   }
   return absl::OkStatus();
@@ -93,7 +82,8 @@ absl::StatusOr<History> Read(std::string_view bytes, const std::string& query_co
     LAKECURVE_ASSIGN_OR_RETURN(const auto batch, FromArrow(batches->Next()));
     if (batch == nullptr) return history;
     const size_t known = history.size();
-    LAKECURVE_RETURN_IF_ERROR(AddBatch(*batch, names, *columns, row, history));
+    LAKECURVE_RETURN_IF_ERROR(WithViews(
+        *batch, names, [&](Batch rows) { return AddBatch(rows, *columns, row, history); }));
     for (const HistoryEntry& entry : std::span(history).subspan(known))
       sql_bytes += entry.sql.size();
     row += batch->num_rows();

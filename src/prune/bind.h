@@ -13,7 +13,7 @@
 #include "lakecurve/base/export.h"
 #include "lakecurve/prune/filter.h"
 #include "prune/condition.h"
-#include "prune/test.h"
+#include "prune/leaf.h"
 #include "sql/expression.h"
 
 namespace lakecurve::internal {

@@ -25,7 +25,7 @@ Value ValueOf(int64_t count) { return Value::Ordinal(SignedOrdinal(count)); }
 // A stage for `bounds`, from a count to Times. Outside [first, last], all that is known is the side
 // on which a result lies, and that it may be null, as it is for DuckDB's infinity.
 template <typename Bounds>
-Stage Within(int64_t first, int64_t last, Bounds bounds) {
+Stage Within(int64_t first, int64_t last, const Bounds& bounds) {
   const auto image = [=](const Value& value) {
     const int64_t count = OrdinalToSigned(value.ordinal);
     const auto [least, greatest] = bounds(std::clamp(count, first, last));
@@ -38,7 +38,7 @@ Stage Within(int64_t first, int64_t last, Bounds bounds) {
 }
 
 template <typename Bounds>
-Stage OfClocks(Bounds bounds) {
+Stage OfClocks(const Bounds& bounds) {
   return Within(kFirstClock, kLastClock, bounds);
 }
 

@@ -76,7 +76,7 @@ Output Parser::OutputOf(std::span<const Token> item) const {
   if (size > kMaxItemTokens || has("SELECT")) return output;
 
   std::vector<Token> tokens(item.begin(), item.end());
-  tokens.push_back({.text = {item.back().end(), 0}});
+  tokens.push_back({.text = item.back().text.substr(item.back().text.size())});
   Parser parser(tokens, dialect_);
   Operand value = parser.ParseArithmetic();
   const bool has_alias = !parser.AtEnd();

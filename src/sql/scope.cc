@@ -31,9 +31,9 @@ std::vector<Scan> StoredScans(std::span<const Select> selects) {
   return scans;
 }
 
-// Of a text with two readings, the first.
-const Expression& Usual(const Expression& root) {
-  return root.kind == Expression::kEither ? *root.terms[0] : root;
+// Of a text with two readings, those of the first. None for a bare filter.
+std::span<const Select> SelectsOf(const Expression& root) {
+  return root.kind == Expression::kEither ? root.terms[0]->selects : root.selects;
 }
 
 bool IsAlias(const Output& output, const std::string& name) {
@@ -153,7 +153,8 @@ Origin Scope::TraceOutput(Route route, const ColumnPath& path) {
   if (route.size() == 1) return {.column = path};
   const Route below = route.first(route.size() - 1);
   const auto& [select, relation] = below.back();
-  if ((lookups_ += select->outputs.size()) > kMaxLookups) return {Scan::kOther};
+  lookups_ += select->outputs.size();
+  if (lookups_ > kMaxLookups) return {Scan::kOther};
 
   const std::string name = absl::AsciiStrToLower(path[0]);
   std::optional<Origin> found;
@@ -219,9 +220,9 @@ bool Scope::NamesMissingColumn(const Expression& expression, Route route) {
 }
 
 bool ReadsTable(const Expression& root, const std::string& table) {
-  if (Usual(root).kind != Expression::kStatement) return true;
+  if (SelectsOf(root).empty()) return root.kind != Expression::kStatement;
   const std::vector<std::string> path = TablePath(table);
-  return std::ranges::any_of(StoredScans(Usual(root).selects), [&](const Scan& scan) {
+  return std::ranges::any_of(StoredScans(SelectsOf(root)), [&](const Scan& scan) {
     const Relation& relation = *scan.relation;
     if (table.empty() || relation.table == kImplicitTable) return true;
     const auto [ours, theirs] = std::mismatch(
@@ -232,7 +233,7 @@ bool ReadsTable(const Expression& root, const std::string& table) {
 }
 
 bool SelectsMissingColumns(const Expression& root, ColumnFinder& columns) {
-  const std::vector<Scan> scans = StoredScans(Usual(root).selects);
+  const std::vector<Scan> scans = StoredScans(SelectsOf(root));
   return !scans.empty() && std::ranges::all_of(scans, [&](const Scan& scan) {
     return std::ranges::any_of(scan.select->outputs, [&](const Output& output) {
       ColumnPath path = output.column;

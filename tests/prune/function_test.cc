@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "absl/strings/substitute.h"
 #include "absl/time/civil_time.h"
 #include "gmock/gmock.h"
 #include "prune/pruning.h"
@@ -143,16 +144,19 @@ TEST(Functions, TakeEveryValueOfEveryTypeWithoutFault) {
   for (const Type type : EveryType()) {
     const Column ladder = Ladder(type);
     const Statistics rows = Summarize(ladder.view());
-    for (const std::string function :
-         {"x * -3", "x / 7", "x::int", "year(x)", "minute(x)", "extract(week FROM x)"}) {
-      const std::string kept = Kept(rows, function + " < 3 OR " + function + " >= 3");
-      EXPECT_EQ(kept.substr(1), std::string(ladder.size() - 1, '#'))
+    const std::pair<const char*, const char*> tests[] = {
+        {"x * -3", "3"},
+        {"x / 7", "3"},
+        {"x::int", "3"},
+        {"year(x)", "3"},
+        {"minute(x)", "3"},
+        {"extract(week FROM x)", "3"},
+        {"date_trunc('month', x + INTERVAL 1 YEAR)", "'2000-01-01'"}};
+    for (const auto& [function, constant] : tests) {
+      const std::string sql = absl::Substitute("$0 < $1 OR $0 >= $1", function, constant);
+      EXPECT_EQ(Kept(rows, sql).substr(1), std::string(ladder.size() - 1, '#'))
           << function << " of " << type.ToString();
     }
-    const std::string shifted = "date_trunc('month', x + INTERVAL 1 YEAR)";
-    EXPECT_EQ(Kept(rows, shifted + " < '2000-01-01' OR " + shifted + " >= '2000-01-01'").substr(1),
-              std::string(ladder.size() - 1, '#'))
-        << type.ToString();
   }
 }
 

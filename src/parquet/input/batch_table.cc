@@ -9,6 +9,7 @@
 #include "lakecurve/column/arrow.h"
 #include "lakecurve/parquet/table.h"
 #include "lakecurve/rank/sample.h"
+#include "parquet/input/batch_views.h"
 #include "parquet/input/read.h"
 #include "parquet/input/shredder.h"
 #include "parquet/run/errors.h"
@@ -38,19 +39,6 @@ void AddOtherColumns(const arrow::FieldVector& columns, const std::set<std::stri
     }
     path.pop_back();
   }
-}
-
-absl::Status AddRows(const arrow::RecordBatch& batch, std::span<const std::string> names,
-                     Sample& sample) {
-  ArrowArray array;
-  ArrowSchema schema;
-  LAKECURVE_RETURN_IF_ERROR(FromArrow(arrow::ExportRecordBatch(batch, &array, &schema)));
-  const absl::Cleanup release = [&] {
-    array.release(&array);
-    schema.release(&schema);
-  };
-  LAKECURVE_ASSIGN_OR_RETURN(const ArrowBatch rows, ArrowBatch::Import(schema, array, names));
-  return sample.Add(rows.columns(), sample.rows_seen());
 }
 
 }  // namespace
@@ -91,7 +79,8 @@ absl::StatusOr<Table> BatchTableReader::Read(std::span<const std::string> names)
     LAKECURVE_RETURN_IF_ERROR(
         internal::ReadBatches(*source_, split, columns, [&](const arrow::RecordBatch& batch) {
           if (progress) LAKECURVE_RETURN_IF_ERROR(progress({"reading", sample.rows_seen()}));
-          return AddRows(batch, distinct, sample);
+          return internal::WithViews(
+              batch, distinct, [&](Batch rows) { return sample.Add(rows, sample.rows_seen()); });
         }));
   }
   Table table = Table::Empty(fields);

@@ -1,4 +1,4 @@
-#include "prune/test.h"
+#include "prune/leaf.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // From one test of one column, perhaps through functions, to a Condition.
 
-#ifndef LAKECURVE_SRC_PRUNE_TEST_H_
-#define LAKECURVE_SRC_PRUNE_TEST_H_
+#ifndef LAKECURVE_SRC_PRUNE_LEAF_H_
+#define LAKECURVE_SRC_PRUNE_LEAF_H_
 
 #include <cstddef>
 #include <functional>
@@ -40,4 +40,4 @@ absl::StatusOr<Condition> BindTest(const Expression& test, std::span<const Step>
 
 }  // namespace lakecurve::internal
 
-#endif  // LAKECURVE_SRC_PRUNE_TEST_H_
+#endif  // LAKECURVE_SRC_PRUNE_LEAF_H_
