@@ -13,10 +13,10 @@
 namespace lakecurve::internal {
 namespace {
 
-using Start = std::optional<std::pair<Shape, Value>>;
+using Start = std::optional<std::pair<Typing, Value>>;
 
 Start Time(Type type, int64_t count) {
-  return std::pair(Shape::Of(type), Value::Ordinal(SignedOrdinal(count)));
+  return std::pair(Typing::Of(type), Value::Ordinal(SignedOrdinal(count)));
 }
 
 Start TimeOfText(const Constant& constant) {
@@ -38,7 +38,7 @@ Start TimeOfText(const Constant& constant) {
 }
 
 Start StartOf(const Constant& constant, std::optional<absl::Time> now) {
-  if (constant.exact) return std::pair(Shape::Of(constant.exact->first), constant.exact->second);
+  if (constant.exact) return std::pair(Typing::Of(constant.exact->first), constant.exact->second);
   switch (constant.kind) {
     case Constant::kNow:
       if (!now) return std::nullopt;
@@ -46,7 +46,7 @@ Start StartOf(const Constant& constant, std::optional<absl::Time> now) {
     case Constant::kNumber:
     case Constant::kDouble:
       if (double number = 0; absl::SimpleAtod(constant.text, &number)) {
-        return std::pair(Shape::Of(constant), Value::Ordinal(DoubleOrdinal(number)));
+        return std::pair(Typing::Of(constant), Value::Ordinal(DoubleOrdinal(number)));
       }
       return std::nullopt;
     case Constant::kString:
@@ -59,11 +59,11 @@ Start StartOf(const Constant& constant, std::optional<absl::Time> now) {
   }
 }
 
-std::optional<Constant> Spell(const Shape& shape, const Value& value) {
-  if (!shape.type.is_float()) return ExactConstant(shape.type, value);
+std::optional<Constant> Spell(const Typing& typing, const Value& value) {
+  if (!typing.type.is_float()) return ExactConstant(typing.type, value);
   const double number = OrdinalToDouble(value.ordinal);
   if (!std::isfinite(number)) return std::nullopt;
-  if (!shape.is_whole || std::abs(number) >= 0x1p53) return ExactConstant(Type::kFloat64, value);
+  if (!typing.is_whole || std::abs(number) >= 0x1p53) return ExactConstant(Type::kFloat64, value);
   return Constant{Constant::kNumber, Cat(static_cast<int64_t>(number))};
 }
 

@@ -16,7 +16,7 @@ constexpr size_t kDateBytes = 10;  // Of 2024-03-01.
 
 // date + 7 is a week later.
 bool AddSum(const Step& step, Stages& stages) {
-  if (!stages.shape.is_date) return AddArithmetic(step, stages);
+  if (!stages.typing.is_date) return AddArithmetic(step, stages);
   const std::optional<Period> days = ParsePeriod(step.constant->text + " days");
   return days && AddShift({.function = step.function,
                            .dialect = step.dialect,
@@ -25,7 +25,7 @@ bool AddSum(const Step& step, Stages& stages) {
 }
 
 bool AddText(const Step& /*step*/, Stages& stages) {
-  return stages.shape.type == Type::kString || AddDateText(stages);
+  return stages.typing.type == Type::kString || AddDateText(stages);
 }
 
 std::string FirstCharacters(const std::string& text, size_t count) {
@@ -62,30 +62,30 @@ bool AddPrefix(const Step& step, Stages& stages) {
 bool AddDefault(const Step& step, Stages& stages) {
   const Constant& constant = *step.constant;
   if (constant.kind == Constant::kNull) return true;
-  if (stages.shape.is_number) return AddNumberDefault(step, stages);
+  if (stages.typing.is_number) return AddNumberDefault(step, stages);
   SettleTime(stages);
-  Shape& shape = stages.shape;
+  Typing& typing = stages.typing;
   const bool is_text = constant.kind == Constant::kString;
-  if (shape.is_time() && is_text && step.may_be(Dialect::kSpark)) {
-    if (!shape.is_date || constant.text.size() != kDateBytes) return false;
-    shape.may_be_text = true;
+  if (typing.is_time() && is_text && step.may_be(Dialect::kSpark)) {
+    if (!typing.is_date || constant.text.size() != kDateBytes) return false;
+    typing.may_be_text = true;
   }
   // A constant of a wider type would convert the value.
-  const bool fits = shape.type == Type::kString ? is_text
-                    : shape.type == Type::kBool ? constant.kind == Constant::kBool
-                    : shape.is_date ? is_text || constant.kind == Constant::kDate
-                                    : shape.is_time() && (constant.kind != Constant::kInstant ||
-                                                          shape.type.has_zone());
-  const Readings readings = ReadingsOf(constant, shape.type, {stages.zone});
+  const bool fits = typing.type == Type::kString ? is_text
+                    : typing.type == Type::kBool ? constant.kind == Constant::kBool
+                    : typing.is_date ? is_text || constant.kind == Constant::kDate
+                                     : typing.is_time() && (constant.kind != Constant::kInstant ||
+                                                            typing.type.has_zone());
+  const Readings readings = ReadingsOf(constant, typing.type, {stages.zone});
   if (!fits || !readings.ok()) return false;
   std::vector<Interval> defaults;
   for (const auto& [values, _] : *readings) {
     const bool is_unclear = values.begin == values.end || values.begin.bytes.ends_with(' ');
     defaults.push_back(is_unclear ? Interval{LeastValue(), BeyondAllValues()} : values);
   }
-  stages.Add(shape.type, {.image = [](const Value& value) { return Span{value, value}; },
-                          .preimage = [](const ValueSet& values) { return values; },
-                          .if_null = ValueSet(std::move(defaults))});
+  stages.Add(typing.type, {.image = [](const Value& value) { return Span{value, value}; },
+                           .preimage = [](const ValueSet& values) { return values; },
+                           .if_null = ValueSet(std::move(defaults))});
   return true;
 }
 
@@ -114,7 +114,7 @@ constexpr std::pair<Step::Function, bool (*)(const Step&, Stages&)> kFunctions[]
 
 }  // namespace
 
-Shape Shape::Of(Type type) {
+Typing Typing::Of(Type type) {
   const bool is_integer = type.is_signed_integer() || type.is_unsigned_integer();
   const bool is_decimal = type.id() == Type::kDecimal;
   // Spark reads an unsigned integer as a signed one of twice the width, or else as a decimal.
@@ -131,7 +131,7 @@ Shape Shape::Of(Type type) {
           .is_date = type == Type::kDate32 || type == Type::kDate64};
 }
 
-Shape Shape::Of(const Constant& number) {
+Typing Typing::Of(const Constant& number) {
   Type type = Type::kFloat64;
   if (int64_t integer = 0; number.kind == Constant::kNumber) {
     const size_t point = std::min(number.text.find('.'), number.text.size() - 1);
@@ -140,20 +140,20 @@ Shape Shape::Of(const Constant& number) {
            : integer == static_cast<int32_t>(integer) ? Type::kInt32
                                                       : Type::kInt64;
   }
-  Shape shape = Of(type);
-  shape.type = Type::kFloat64;
-  return shape;
+  Typing typing = Of(type);
+  typing.type = Type::kFloat64;
+  return typing;
 }
 
 Stage& Stages::Add(Type result, Stage stage) {
-  stage.input = std::exchange(shape.type, result);
+  stage.input = std::exchange(typing.type, result);
   return list.emplace_back(std::move(stage));
 }
 
-std::optional<Chain> Chain::Of(const Shape& input, std::span<const Step> steps,
+std::optional<Chain> Chain::Of(const Typing& input, std::span<const Step> steps,
                                const Session& session) {
   Chain chain;
-  chain.stages_ = {.shape = input, .zone = session.time_zone};
+  chain.stages_ = {.typing = input, .zone = session.time_zone};
   for (const Step& step : steps) {
     const auto* entry = std::ranges::find_if(
         kFunctions, [&](const auto& each) { return each.first == step.function; });

@@ -22,9 +22,9 @@
 namespace lakecurve::internal {
 
 // What engines may take a value for, beyond the type in which it is held here.
-struct Shape {
-  static Shape Of(Type type);
-  static Shape Of(const Constant& number);
+struct Typing {
+  static Typing Of(Type type);
+  static Typing Of(const Constant& number);
 
   bool is_time() const { return type.id() == Type::kTimestamp || is_date; }
 
@@ -51,7 +51,7 @@ struct Stages {
   // Sets its input to the present type, and that to `result`.
   Stage& Add(Type result, Stage stage);
 
-  Shape shape;
+  Typing typing;
   std::optional<absl::TimeZone> zone;
   std::vector<Stage> list;
   std::optional<std::pair<size_t, Step>> cycle;  // The one stage that is not monotone.
@@ -75,10 +75,10 @@ void SettleTime(Stages& stages);
 class Chain {
  public:
   // Nothing if a step cannot be judged on what it is given.
-  static std::optional<Chain> Of(const Shape& input, std::span<const Step> steps,
+  static std::optional<Chain> Of(const Typing& input, std::span<const Step> steps,
                                  const Session& session);
 
-  const Shape& result() const { return stages_.shape; }
+  const Typing& result() const { return stages_.typing; }
   bool is_cyclic() const { return stages_.cycle.has_value(); }
 
   // `constant` as it is to be read against the result. Nothing if an engine may convert either in a

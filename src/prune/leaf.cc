@@ -118,7 +118,7 @@ absl::StatusOr<Condition> BindTest(const Expression& test, std::span<const Step>
       })) {
     return BindPlain(test, column, field.type, options);
   }
-  const std::optional<Chain> chain = Chain::Of(Shape::Of(field.type), steps, options.session);
+  const std::optional<Chain> chain = Chain::Of(Typing::Of(field.type), steps, options.session);
   if (!chain) {
     const std::string reason =
         Cat("the function is not known to keep the order of a ", field.type.ToString());

@@ -30,11 +30,11 @@ ValueSet Outside(double low, double high) {
 // How far an engine's number may lie from the double that stands for it.
 class Slack {
  public:
-  explicit Slack(const Shape& shape, double absolute = 0)
-      : is_whole_(shape.is_whole),
-        relative_(shape.may_be_single ? 0x1p-22 : 0x1p-50),
-        absolute_(std::max(absolute, shape.may_be_single ? 0x1p-126 : 0x1p-1000)),
-        largest_(shape.may_be_single ? 3e38 : 1e308) {}
+  explicit Slack(const Typing& typing, double absolute = 0)
+      : is_whole_(typing.is_whole),
+        relative_(typing.may_be_single ? 0x1p-22 : 0x1p-50),
+        absolute_(std::max(absolute, typing.may_be_single ? 0x1p-126 : 0x1p-1000)),
+        largest_(typing.may_be_single ? 3e38 : 1e308) {}
 
   // `side` is -1 for the low bound and 1 for the high. Never reverses two numbers.
   double Widen(double number, double side) const { return side * Raise(side * number); }
@@ -69,8 +69,8 @@ Value LocateBound(const Value& bound, bool is_end, Type type) {
 
 // False unless the value is a number.
 bool ToDoubles(Stages& stages) {
-  const Type type = stages.shape.type;
-  if (!stages.shape.is_number || type.is_float()) return stages.shape.is_number;
+  const Type type = stages.typing.type;
+  if (!stages.typing.is_number || type.is_float()) return stages.typing.is_number;
   const auto image = [type](const Value& value) {
     const Value nearest = ValueOf(ApproximateValue(type, value));
     return Span{nearest, nearest};
@@ -88,13 +88,13 @@ bool ToDoubles(Stages& stages) {
 
 // `bound` takes a number and a side, as Slack::Widen does.
 template <typename Bound>
-Stage& AddBounds(Stages& stages, const Shape& result, Bound bound) {
+Stage& AddBounds(Stages& stages, const Typing& result, Bound bound) {
   Stage& stage = stages.Add(Type::kFloat64, {.image = [bound](const Value& value) {
                               const double x = OrdinalToDouble(value.ordinal);
                               return Span{ValueOf(bound(x, -1)), ValueOf(bound(x, 1))};
                             }});
-  stages.shape = result;
-  stages.shape.type = Type::kFloat64;
+  stages.typing = result;
+  stages.typing.type = Type::kFloat64;
   return stage;
 }
 
@@ -116,7 +116,7 @@ ValueSet NearLimits(int bits, double low, double high) {
 }
 
 // What an operator makes of two numbers.
-Shape Combine(const Shape& a, const Shape& b) {
+Typing Combine(const Typing& a, const Typing& b) {
   const bool is_float = a.is_float || b.is_float;
   const bool is_integer = a.integer_bits > 0 && b.integer_bits > 0;
   return {.is_number = true,
@@ -129,13 +129,13 @@ Shape Combine(const Shape& a, const Shape& b) {
           .scale = std::max(a.scale, b.scale)};
 }
 
-Slack SlackOf(const Shape& shape) {
-  return Slack(shape, shape.may_be_decimal ? std::pow(10, -kLeastScale) : 0);
+Slack SlackOf(const Typing& typing) {
+  return Slack(typing, typing.may_be_decimal ? std::pow(10, -kLeastScale) : 0);
 }
 
 // Trino and Postgres drop the fraction of a quotient of integers, and Trino rounds one of decimals
 // to their scale. Snowflake gives a decimal, and the others a double.
-Stage& AddQuotient(const Step& step, Shape result, double divisor, Stages& stages) {
+Stage& AddQuotient(const Step& step, Typing result, double divisor, Stages& stages) {
   const bool truncates =
       result.integer_bits > 0 && (step.may_be(Dialect::kTrino) || step.may_be(Dialect::kPostgres));
   const bool is_coarse = result.may_be_decimal && step.may_be(Dialect::kTrino);
@@ -164,10 +164,11 @@ bool AddArithmetic(const Step& step, Stages& stages) {
   const bool adds = step.function == Step::kAdd || step.function == Step::kSubtract;
   const bool is_usable =
       std::abs(constant) < kDecimalLimit && (adds || std::abs(constant) > 1 / kDecimalLimit);
-  if (!is_usable || (negates && stages.shape.is_unsigned)) return false;
+  if (!is_usable || (negates && stages.typing.is_unsigned)) return false;
   if (step.function == Step::kSubtract) constant = -constant;
 
-  const Shape result = negates ? stages.shape : Combine(stages.shape, Shape::Of(*step.constant));
+  const Typing result =
+      negates ? stages.typing : Combine(stages.typing, Typing::Of(*step.constant));
   const Slack operands(result);
   const Slack slack = SlackOf(result);
   const double sign = adds || constant > 0 ? 1 : -1;
@@ -181,7 +182,7 @@ bool AddArithmetic(const Step& step, Stages& stages) {
             });
   stage.descends = sign < 0;
   if (result.integer_bits == 0 || step.function == Step::kDivide) {
-    if (stages.shape.may_be_decimal) stage.overflows = Outside(-kDecimalLimit, kDecimalLimit);
+    if (stages.typing.may_be_decimal) stage.overflows = Outside(-kDecimalLimit, kDecimalLimit);
     return true;
   }
   LimitToInteger(step, result.integer_bits, stage);
@@ -197,7 +198,7 @@ bool AddArithmetic(const Step& step, Stages& stages) {
 bool AddRounding(const Step& step, Stages& stages) {
   if (!ToDoubles(stages)) return false;
   const bool casts = step.function == Step::kToInteger;
-  Shape result = stages.shape;
+  Typing result = stages.typing;
   const bool is_float = result.is_float;
   const Slack operand(result);
   if (casts) result = {.is_number = true, .may_be_decimal = step.dialect == Dialect::kAny};
@@ -223,19 +224,19 @@ bool AddRounding(const Step& step, Stages& stages) {
 
 bool AddFractionalCast(const Step& step, Stages& stages) {
   if (!ToDoubles(stages)) return false;
-  const Slack operand(stages.shape);
+  const Slack operand(stages.typing);
   if (step.function == Step::kToFloat) {
-    const Shape result = Shape::Of(step.size == 32 ? Type::kFloat32 : Type::kFloat64);
+    const Typing result = Typing::Of(step.size == 32 ? Type::kFloat32 : Type::kFloat64);
     AddBounds(stages, result, [operand, slack = Slack(result)](double x, double side) {
       return slack.Widen(operand.Widen(x, side), side);
     });
     return true;
   }
   // With no size given, the scale is 0 in some engines and as large as need be in others.
-  const Shape result{.is_number = true,
-                     .is_whole = stages.shape.is_whole,
-                     .may_be_decimal = true,
-                     .scale = step.scale};
+  const Typing result{.is_number = true,
+                      .is_whole = stages.typing.is_whole,
+                      .may_be_decimal = true,
+                      .scale = step.scale};
   const Slack slack(result, std::pow(10, -step.scale));
   const double limit = std::pow(10, step.size - step.scale);
   AddBounds(stages, result, [=](double x, double side) {
@@ -251,7 +252,7 @@ bool AddNumberDefault(const Step& step, Stages& stages) {
       !absl::SimpleAtod(constant.text, &number) || !ToDoubles(stages)) {
     return false;
   }
-  const Shape result = Combine(stages.shape, Shape::Of(constant));
+  const Typing result = Combine(stages.typing, Typing::Of(constant));
   Stage& stage = AddBounds(stages, result, [slack = Slack(result)](double x, double side) {
     return slack.Widen(x, side);
   });

@@ -44,8 +44,8 @@ Stage OfClocks(const Bounds& bounds) {
 
 // False unless the value is a time. Engines round nanoseconds either way.
 bool ToMicroseconds(Stages& stages) {
-  const Type type = stages.shape.type;
-  if (!stages.shape.is_time()) return false;
+  const Type type = stages.typing.type;
+  if (!stages.typing.is_time()) return false;
   if (type.id() == Type::kTimestamp && type.unit() == TimeUnit::kMicro) return true;
   const Type result = Type::Timestamp(TimeUnit::kMicro, type.has_zone());
   const int64_t unit = NanosecondsPerUnit(type) / 1000;
@@ -102,10 +102,10 @@ Stage SessionClock(const std::optional<absl::TimeZone>& zone, bool or_utc) {
 // Trino and BigQuery take the parts of a stored instant in UTC.
 bool ToClock(const Step& step, Stages& stages) {
   if (!ToMicroseconds(stages)) return false;
-  if (!stages.shape.type.has_zone()) return true;
-  stages.shape.may_be_instant = true;
-  stages.shape.may_be_utc = step.may_be(Dialect::kTrino);
-  stages.Add(kClock, SessionClock(stages.zone, stages.shape.may_be_utc));
+  if (!stages.typing.type.has_zone()) return true;
+  stages.typing.may_be_instant = true;
+  stages.typing.may_be_utc = step.may_be(Dialect::kTrino);
+  stages.Add(kClock, SessionClock(stages.zone, stages.typing.may_be_utc));
   return true;
 }
 
@@ -150,11 +150,11 @@ Times Truncate(const Step& step, int64_t clock) {
 
 bool AddTimeCast(const Step& step, Stages& stages) {
   if (!ToClock(step, stages)) return false;
-  Shape& shape = stages.shape;
-  shape.may_be_text = false;
+  Typing& typing = stages.typing;
+  typing.may_be_text = false;
   if (step.function == Step::kToDate) {
     AddTruncation({.part = TimePart::kDay}, stages);
-    shape = {.type = kClock, .is_date = true};
+    typing = {.type = kClock, .is_date = true};
     return true;
   }
   int64_t unit = 1'000'000;
@@ -162,9 +162,9 @@ bool AddTimeCast(const Step& step, Stages& stages) {
   stages.Add(kClock, OfClocks([unit](int64_t clock) {
                return Times(FloorTo(clock, unit), CeilingTo(clock, unit));
              }));
-  shape.is_date = false;
-  shape.may_be_instant |= step.function == Step::kToInstant || step.may_be(Dialect::kSpark);
-  shape.may_be_utc &= step.function == Step::kToInstant;
+  typing.is_date = false;
+  typing.may_be_instant |= step.function == Step::kToInstant || step.may_be(Dialect::kSpark);
+  typing.may_be_utc &= step.function == Step::kToInstant;
   return true;
 }
 
@@ -174,19 +174,19 @@ bool AddShift(const Step& step, Stages& stages) {
   if (!(period.months != 0 || step.is_lax ? ToClock(step, stages) : ToMicroseconds(stages))) {
     return false;
   }
-  Shape& shape = stages.shape;
-  shape.may_be_midnight |= step.function == Step::kShift;
+  Typing& typing = stages.typing;
+  typing.may_be_midnight |= step.function == Step::kShift;
   bool may_drop_time = step.is_lax;
-  if (shape.is_date && period.microseconds % kMicrosecondsPerDay != 0) {
-    shape.is_date = false;
-    shape.may_be_instant = may_drop_time = step.may_be(Dialect::kSpark);
+  if (typing.is_date && period.microseconds % kMicrosecondsPerDay != 0) {
+    typing.is_date = false;
+    typing.may_be_instant = may_drop_time = step.may_be(Dialect::kSpark);
   }
-  const bool may_differ = shape.type.has_zone() ? period.days != 0 || step.may_be(Dialect::kSpark)
-                                                : shape.may_be_instant && !shape.is_date;
+  const bool may_differ = typing.type.has_zone() ? period.days != 0 || step.may_be(Dialect::kSpark)
+                                                 : typing.may_be_instant && !typing.is_date;
   const int64_t slack = may_differ && !IsFixed(stages.zone) ? kSummerSlack : 0;
   const bool may_keep_end = step.is_lax && step.may_be(Dialect::kSpark);
   const int64_t rest = period.days * kMicrosecondsPerDay + period.microseconds;
-  stages.Add(shape.type, OfClocks([=](int64_t clock) {
+  stages.Add(typing.type, OfClocks([=](int64_t clock) {
                const auto [least, greatest] = period.months == 0
                                                   ? Times(clock, clock)
                                                   : AddMonths(clock, period.months, may_keep_end);
@@ -199,8 +199,8 @@ bool AddShift(const Step& step, Stages& stages) {
 
 bool AddTruncation(const Step& step, Stages& stages) {
   if (step.part > TimePart::kMicrosecond || !ToClock(step, stages)) return false;
-  stages.shape.may_be_midnight = true;
-  stages.shape.may_be_instant |= !stages.shape.is_date && step.may_be(Dialect::kSpark);
+  stages.typing.may_be_midnight = true;
+  stages.typing.may_be_instant |= !stages.typing.is_date && step.may_be(Dialect::kSpark);
   stages.Add(kClock, OfClocks([step](int64_t clock) { return Truncate(step, clock); }));
   return true;
 }
@@ -214,14 +214,14 @@ bool AddExtraction(const Step& step, Stages& stages) {
                return Times(number, number);
              }));
   // It is Spark's type, in which sums wrap. Postgres makes it a decimal.
-  stages.shape = Shape::Of(Type::kInt32);
-  stages.shape.type = Type::kInt64;
+  stages.typing = Typing::Of(Type::kInt32);
+  stages.typing.type = Type::kInt64;
   return true;
 }
 
 // Only years of four digits sort as text as they do as numbers.
 bool AddDateText(Stages& stages) {
-  if (!stages.shape.is_date || stages.shape.may_be_midnight) return false;
+  if (!stages.typing.is_date || stages.typing.may_be_midnight) return false;
   ToMicroseconds(stages);
   const auto image = [first = ClockOf(absl::CivilYear(1000))](const Value& value) {
     const int64_t clock = OrdinalToSigned(value.ordinal);
@@ -234,24 +234,24 @@ bool AddDateText(Stages& stages) {
              {.image = image,
               .overflows = ValueSet({{Value::Bytes("1"), Value::Bytes(":")}}).Complement(),
               .wrapped = ValueSet::All()});
-  stages.shape = Shape::Of(Type::kString);
+  stages.typing = Typing::Of(Type::kString);
   return true;
 }
 
 void SettleTime(Stages& stages) {
-  Shape& shape = stages.shape;
-  if (shape.type != kClock) return;
-  if (shape.is_date) {
+  Typing& typing = stages.typing;
+  if (typing.type != kClock) return;
+  if (typing.is_date) {
     stages.Add(Type::kDate32, OfClocks([](int64_t clock) {
                  const int64_t day = FloorTo(clock, kMicrosecondsPerDay) / kMicrosecondsPerDay;
                  return Times(day, day);
                }));
     return;
   }
-  if (std::exchange(shape.may_be_utc, false)) {
+  if (std::exchange(typing.may_be_utc, false)) {
     stages.Add(kClock, SessionClock(stages.zone, /*or_utc=*/true));
   }
-  if (shape.may_be_instant && stages.zone && !IsFixed(stages.zone)) {
+  if (typing.may_be_instant && stages.zone && !IsFixed(stages.zone)) {
     stages.Add(kClock,
                OfClocks([zone = *stages.zone](int64_t clock) { return Blur(zone, clock); }));
   }

@@ -21,7 +21,7 @@ constexpr Heading kGroups[] = {{&LogSummary::used, "used", "used"},
                                {&LogSummary::other_tables, "on other tables", "other_tables"},
                                {&LogSummary::not_judged, "not judged", "not_judged"},
                                {&LogSummary::unreadable, "unreadable", "unreadable"},
-                               {&LogSummary::not_queries, "not queries", "not_queries"}};
+                               {&LogSummary::not_queries, "not a query", "not_queries"}};
 constexpr Heading kPartly = {&LogSummary::partly_judged, "used in part", "partly_judged"};
 
 size_t StatementCount(const LogSummary& summary) {
@@ -62,13 +62,13 @@ Rendering Render(const LogSummary& summary) {
   }
   result.text += "\n";
   if (summary.with_functions > 0) {
-    result.text += Cat("  ", FormatCount(summary.with_functions),
-                       " of those used test a function of a column, by which not every engine "
-                       "skips files\n");
+    result.text +=
+        Cat("  ", FormatCount(summary.with_functions),
+            " used with a function of a column, by which not every engine skips files\n");
   }
   if (summary.with_parameters > 0) {
     result.text += Cat("  ", FormatCount(summary.with_parameters),
-                       " of those used have parameters, which stand for values of their columns\n");
+                       " used with parameters, which stand for values of their columns\n");
   }
   Json examples = Json::Object();
   for (const Heading& heading : kGroups) AddGroup(summary, heading, result, examples);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/random.h"
@@ -22,6 +23,8 @@ using internal::Parameter;
 // has runs, unless those are fewer than kLeastDraws.
 constexpr double kAllDraws = 1000;
 constexpr double kLeastDraws = 16;
+// Each draw binds the statement again, so a long one gets fewer.
+constexpr double kMaxDrawnBytes = 4e6;
 constexpr int kTriesForAValue = 32;
 
 enum Side : uint8_t { kPoint, kLow, kHigh };
@@ -37,23 +40,27 @@ class Drawer {
 
   // The k-th point on each column, and its k-th pair of bounds, lie at the k-th row drawn.
   absl::Status Draw(std::vector<Parameter>& parameters) {
-    std::map<std::pair<std::string, Side>, size_t> counts;
-    for (const Parameter& each : parameters) ++counts[{each.column.name, SideOf(each)}];
-    std::map<std::pair<std::string, Side>, size_t> seen;
-    std::vector<size_t> rows;
-    for (Parameter& parameter : parameters) {
+    std::vector<size_t> columns;  // Of each parameter.
+    std::map<std::pair<size_t, Side>, size_t> counts;
+    for (const Parameter& parameter : parameters) {
       const auto found = std::ranges::find(table_.fields, parameter.column);
       if (found == table_.fields.end()) {
         return Invalid("the table lacks the filtered column ", parameter.column.name, " of type ",
                        parameter.column.type.ToString());
       }
-      const size_t column = found - table_.fields.begin();
+      ++counts[{columns.emplace_back(found - table_.fields.begin()), SideOf(parameter)}];
+    }
+    const std::set<size_t> distinct(columns.begin(), columns.end());
+    std::map<std::pair<size_t, Side>, size_t> seen;
+    std::vector<size_t> rows;
+    for (size_t i = 0; Parameter& parameter : parameters) {
+      const size_t column = columns[i++];
       const Side side = SideOf(parameter);
-      const size_t k = seen[{parameter.column.name, side}]++;
-      if (k == rows.size()) rows.push_back(RowWithValues(parameters));
+      const size_t k = seen[{column, side}]++;
+      if (k == rows.size()) rows.push_back(RowWithValues(distinct));
       size_t row = rows[k];
       const ColumnView values = table_.columns[column].view();
-      if (side != kPoint && k < counts[{parameter.column.name, side == kLow ? kHigh : kLow}]) {
+      if (side != kPoint && k < counts[{column, side == kLow ? kHigh : kLow}]) {
         const auto [quantiles, _] =
             quantiles_.try_emplace(column, values, GenerateOptions().range_share, random_);
         const auto [low, high] = quantiles->second.RangeAround(row);
@@ -66,16 +73,13 @@ class Drawer {
 
  private:
   // Nobody asks for null by a parameter, so of a few rows it takes one that has the fewest.
-  size_t RowWithValues(std::span<const Parameter> parameters) {
+  size_t RowWithValues(const std::set<size_t>& columns) {
     std::pair<size_t, size_t> best(SIZE_MAX, 0);  // The nulls, and the row.
     for (int attempt = 0; attempt < kTriesForAValue && best.first > 0; ++attempt) {
       const size_t row = random_.Below(table_.row_count());
-      size_t nulls = 0;
-      for (size_t c = 0; c < table_.fields.size(); ++c) {
-        nulls +=
-            !internal::ValueAt(table_.columns[c].view(), row).valid &&
-            std::ranges::find(parameters, table_.fields[c], &Parameter::column) != parameters.end();
-      }
+      const size_t nulls = std::ranges::count_if(columns, [&](size_t column) {
+        return !internal::ValueAt(table_.columns[column].view(), row).valid;
+      });
       if (nulls < best.first) best = {nulls, row};
     }
     return best.second;
@@ -127,7 +131,8 @@ absl::StatusOr<Workload> DrawParameters(const Workload& workload, const Table& t
     }
     const double share = weights[i] > 0 ? kAllDraws * weights[i] / total : 1;
     const auto draws =
-        std::max(1L, std::lround(std::min(share, std::max(weights[i], kLeastDraws))));
+        std::max(1L, std::lround(std::min({share, std::max(weights[i], kLeastDraws),
+                                           kMaxDrawnBytes / open->root->text.size()})));
     std::vector<Parameter> parameters = open->parameters;
     for (int64_t draw = 0; draw < draws; ++draw) {
       LAKECURVE_RETURN_IF_ERROR(drawer.Draw(parameters));

@@ -98,6 +98,12 @@ def test_a_dialect_and_a_zone_narrow_what_is_kept(lakecurve, tmp_path):
             ["p = TIMESTAMP '2024-01-02 09:00:00Z'"],
             ["p < '2023-01-01'"],
         ),
+        ("7", ["p + 1 = 8", "p / 2 = 3", "substr(p, 1, 1) = '0'"], ["p + 1 = 7"]),
+        (
+            "2024-1-2",
+            ["year(p) = 2024", "substr(p, 1, 6) = '2024-1'", "left(p, 7) = '2024-01'"],
+            ["month(p::date) = 2", "left(p, 4) = '2023'"],
+        ),
         ("true", ["p", "p = true", "p = 'true'"], ["NOT p", "p = false"]),
         ("2024-01-02", ["p = DATE '2024-01-02'", "p LIKE '2024-%'"], ["p < '2024-01-01'"]),
         (

@@ -21,7 +21,7 @@ SQL = [
 ]
 CALLS = [2000, 1000, 1000, 7, 1]
 STARTED = dt.datetime(2024, 1, 31, 12, tzinfo=dt.UTC)
-SUMMARY = "5 statements: 3 used, 1 unreadable, 1 not queries"
+SUMMARY = "5 statements: 3 used, 1 unreadable, 1 not a query"
 WEIGHTED, PLAIN = 1.75, 2
 
 
