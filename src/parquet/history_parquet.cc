@@ -55,6 +55,7 @@ absl::StatusOr<History> Read(std::string_view bytes, const std::string& query_co
     return Invalid("it has ", footer->num_rows(), " rows; the limit is ", kMaxQueryCount);
   }
   std::vector<std::string> all_names;
+  all_names.reserve(footer->num_columns());
   for (int leaf = 0; leaf < footer->num_columns(); ++leaf) {
     all_names.push_back(JoinColumnName(footer->schema()->Column(leaf)->path()->ToDotVector()));
   }
