@@ -14,7 +14,7 @@
 #include "lakecurve/simulate/synthetic.h"
 #include "lakecurve/simulate/workload.h"
 #include "simulate/published.h"
-#include "simulate/train_tiles.h"
+#include "simulate/training.h"
 #include "tables.h"
 
 namespace lakecurve::bench {
@@ -37,7 +37,10 @@ LayoutStatistics Cluster(const Table& table, const Contender& contender, LayoutO
                          std::span<const Filter> training = {}) {
   KeySpec spec{.order = contender.order};
   for (const Field& field : table.fields) spec.columns.push_back({field.name});
-  if (!training.empty() && !internal::TrainTiles(training, table.fields, spec).ok()) std::abort();
+  if (!training.empty() &&
+      !internal::TrainTiles({.filters = {training.begin(), training.end()}}, table.fields, spec)
+           .ok())
+    std::abort();
   options.size_tolerance = contender.size_tolerance;
   const std::vector<ColumnView> rows = ViewsOf(table.columns);
   LayoutStatistics layout =

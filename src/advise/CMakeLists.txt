@@ -1,2 +1,3 @@
 target_sources(lakecurve_advisor PRIVATE
-  advise.cc choose_key.cc depth.cc key_search.cc miniature.cc redundancy.cc verdict.cc)
+  advise.cc candidates.cc choose_key.cc depth.cc holdout.cc key_search.cc miniature.cc
+  pattern_cost.cc pattern_search.cc redundancy.cc trial.cc verdict.cc)

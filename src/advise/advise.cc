@@ -1,65 +1,125 @@
 #include "lakecurve/advise/advise.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <span>
 #include <utility>
 
+#include "advise/candidates.h"
+#include "advise/holdout.h"
 #include "advise/key_search.h"
 #include "advise/miniature.h"
+#include "advise/pattern_search.h"
 #include "advise/redundancy.h"
+#include "advise/trial.h"
 #include "advise/verdict.h"
-#include "base/random.h"
 #include "base/status.h"
+#include "key/specs.h"
 #include "simulate/storage.h"
-#include "simulate/train_tiles.h"
+#include "simulate/training.h"
 
 namespace lakecurve {
 namespace {
 
 using internal::Invalid;
+using internal::KeyTrial;
+using internal::MaxColumns;
+using internal::Thinned;
 
-constexpr size_t kMaxKeyColumns = 4;
-constexpr size_t kMaxCandidates = 32;
+constexpr size_t kMaxFixedColumns = 4;
 
-// A shorter log needs all its queries for the search.
-constexpr size_t kFewestQueriesToSplit = 30;
-// The search takes time in proportion to its queries, and gains nothing from more.
+// Work grows with the queries, and more than these change no choice and no forecast.
 constexpr size_t kMaxSearchQueries = 1000;
+constexpr size_t kMaxForecastQueries = 20'000;
+constexpr size_t kBackgroundQueries = 2000;
 
-// What a key must save over a simpler one.
+// What a key must save over a simpler one. A learned curve is no harder to use than another.
 constexpr double kSimplicityMargin = 0.03;
+constexpr double kCurveMargin = 0.005;
+// The background is a sample too.
+constexpr double kBackgroundNoise = 0.02;
+constexpr double kMaxCaution = 25;
 
-// The filters with those on the same columns together, and otherwise shuffled. Every n-th of them
-// then makes a sample with the same mix of shapes as the log.
-std::vector<Filter> GroupByShape(std::vector<Filter> filters, uint64_t seed) {
-  internal::Random(seed).Shuffle(filters);
-  std::ranges::stable_sort(filters, [](const Filter& a, const Filter& b) {
-    return std::ranges::lexicographical_compare(a.fields(), b.fields(), {}, &Field::name,
-                                                &Field::name);
-  });
-  return filters;
+// Under this, a tree that is cut into so many files finds too few places between values.
+constexpr double kTreeTolerance = 0.15;
+
+bool IsLearned(std::optional<Order> order) {
+  return order == Order::kLearned || order == Order::kTiles;
+}
+
+// Whether queries that the log lacks do as well under `learned` as under `fixed`.
+bool IsRobust(const KeyTrial& learned, const KeyTrial& fixed) {
+  return learned.forecast.background_share <=
+         (1 + kBackgroundNoise) * fixed.forecast.background_share;
+}
+
+bool Saves(const KeyTrial& trial, double margin, const KeyTrial& other) {
+  return trial.cost() < (1 - margin) * other.cost();
+}
+
+absl::Status Check(const Table& table, const Workload& log, const AdviseOptions& options) {
+  if (options.max_columns < 1 || options.max_columns > MaxColumns(Order::kTiles)) {
+    return Invalid("max_columns must be 1 to ", MaxColumns(Order::kTiles), ", not ",
+                   options.max_columns);
+  }
+  if ((options.consider_tiles || options.order == Order::kTiles) && !HasTiles()) {
+    return Invalid("this build leaves out the tiles order (LAKECURVE_TILES=OFF)");
+  }
+  const std::vector<std::string> filtered = FilteredColumns(log);
+  if (filtered.empty()) {
+    return Invalid("no query has a filter that statistics can judge, so no key would help");
+  }
+  LAKECURVE_RETURN_IF_ERROR(table.Validate());
+  LAKECURVE_RETURN_IF_ERROR(table.Select(filtered).status());
+  if (table.row_count() == 0) return Invalid("the table has no rows to choose a key by");
+  return absl::OkStatus();
+}
+
+// A sample of the queries that a key can help: not those that read everything or nothing anyway.
+absl::StatusOr<Workload> ToSearchOn(const Workload& log, const Statistics& files) {
+  Workload helped;
+  std::vector<uint8_t> keep(files.container_count());
+  for (size_t i = 0; i < log.filters.size(); ++i) {
+    LAKECURVE_RETURN_IF_ERROR(log.filters[i].MayMatch(files, keep));
+    if (log.filters[i].fields().empty() || std::ranges::count(keep, 1) == 0) continue;
+    internal::AddFilter(log, i, internal::WeightOf(log, i), helped);
+  }
+  return Thinned(helped, kMaxSearchQueries);
 }
 
 class Advisor {
  public:
-  Advisor(const Table& table, const Workload& log, AdviseOptions options)
-      : table_(table), log_(log), options_(std::move(options)) {}
+  // REQUIRES: Check passes, the cuts are resolved, and the log's parameters are drawn.
+  Advisor(const Table& table, const Workload& log, const AdviseOptions& options)
+      : table_(table),
+        options_(options),
+        summary_(log.summary),
+        judged_queries_(internal::JudgedQueries(log)),
+        log_(Thinned(log, kMaxForecastQueries)),
+        parts_(internal::HoldOut(log_, options.seed)),
+        tester_{table, log_, parts_.held_out.filters.empty() ? log_ : parts_.held_out, background_,
+                options.stats_length} {}
 
   absl::StatusOr<Advice> Run() && {
     LAKECURVE_RETURN_IF_ERROR(Prepare());
-    LAKECURVE_ASSIGN_OR_RETURN(const LayoutStatistics stored,
-                               table_.files.empty() ? SummarizeClustered(table_, {}, advice_.cuts)
-                                                    : SummarizeStored(table_));
-    LAKECURVE_ASSIGN_OR_RETURN(advice_.before, Predict(stored));
-    LAKECURVE_ASSIGN_OR_RETURN(std::vector<KeySpec> finalists, Search(stored));
-    LAKECURVE_RETURN_IF_ERROR(ChooseAmong(std::move(finalists)));
+    LAKECURVE_ASSIGN_OR_RETURN(const KeyTrial fixed, BestFixedKey());
+    LAKECURVE_ASSIGN_OR_RETURN(KeyTrial best, BestKey(fixed));
+    advice_.held_out_gain =
+        fixed.held_out_share > 0 ? 1 - best.held_out_share / fixed.held_out_share : 0;
+    LAKECURVE_RETURN_IF_ERROR(LearnFromAll(best));
 
+    advice_.log = summary_;
+    advice_.spec = std::move(best.spec);
+    advice_.cuts = best.cuts;
+    advice_.after = best.forecast;
+    advice_.fixed_spec = fixed.spec;
+    advice_.fixed = fixed.forecast;
+    advice_.training_queries = parts_.training.filters.size();
+    advice_.held_out_queries = parts_.held_out.filters.size();
     std::erase_if(advice_.redundant, [&](const RedundantColumn& column) {
       return std::ranges::count(advice_.spec.columns, column.name, &KeyColumn::name) > 0;
     });
-    if (advice_.spec.order == Order::kTiles) {
-      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log_.filters, table_.fields, advice_.spec));
-    }
     if (advice_.spec.order == Order::kLinear && !options_.order) {
       advice_.notes.emplace_back("A plain sort is best for these queries.");
     }
@@ -69,109 +129,144 @@ class Advisor {
 
  private:
   absl::Status Prepare() {
-    if (options_.max_columns < 1 || options_.max_columns > kMaxKeyColumns) {
-      return Invalid("max_columns must be 1 to ", kMaxKeyColumns, ", not ", options_.max_columns);
+    LAKECURVE_ASSIGN_OR_RETURN(const LayoutStatistics stored,
+                               table_.files.empty() ? SummarizeClustered(table_, {}, options_.cuts)
+                                                    : SummarizeStored(table_));
+    LAKECURVE_ASSIGN_OR_RETURN(searched_, ToSearchOn(parts_.training, stored.files));
+    LAKECURVE_ASSIGN_OR_RETURN(all_searched_, ToSearchOn(log_, stored.files));
+    LAKECURVE_ASSIGN_OR_RETURN(const auto choice, internal::ChooseColumns(table_, log_));
+    LAKECURVE_ASSIGN_OR_RETURN(
+        miniature_, internal::Miniature::Make(table_, choice.columns, stored, searched_, options_));
+    std::vector<internal::RankedColumn> ranked;
+    std::vector<std::string> varying;
+    for (size_t c = 0; c < choice.columns.size(); ++c) {
+      if (!miniature_->Varies(c)) continue;
+      varying.push_back(NameOf(c));
+      if (c >= choice.filtered_count) continue;
+      candidates_.push_back(c);
+      ranked.push_back({NameOf(c), miniature_->mid_ranks(c)});
     }
-    if ((options_.consider_tiles || options_.order == Order::kTiles) && !HasTiles()) {
-      return Invalid("this build leaves out the tiles order (LAKECURVE_TILES=OFF)");
-    }
-    judged_queries_ =
-        std::ranges::count_if(log_.filters, [](const Filter& f) { return !f.fields().empty(); });
-    if (judged_queries_ == 0) {
-      return Invalid("no query has a filter that statistics can judge, so no key would help");
-    }
-    LAKECURVE_RETURN_IF_ERROR(table_.Validate());
-    LAKECURVE_RETURN_IF_ERROR(table_.Select(FilteredColumns(log_)).status());
-    if (table_.row_count() == 0) return Invalid("the table has no rows to choose a key by");
-    LAKECURVE_ASSIGN_OR_RETURN(options_.cuts, internal::ResolveCuts(table_, options_.cuts));
-    advice_.cuts = options_.cuts;
-
-    const bool splits = judged_queries_ >= kFewestQueriesToSplit;
-    for (size_t i = 0; Filter& filter : GroupByShape(log_.filters, options_.seed)) {
-      (splits && i++ % 3 == 1 ? held_out_ : training_).push_back(std::move(filter));
-    }
-    advice_.training_queries = training_.size();
-    advice_.held_out_queries = held_out_.size();
-    return absl::OkStatus();
-  }
-
-  // Finds a few good keys, from the training queries and a sample of the rows.
-  absl::StatusOr<std::vector<KeySpec>> Search(const LayoutStatistics& stored) {
-    std::vector<Filter> filters = training_;
-    std::erase_if(filters, [](const Filter& filter) { return filter.fields().empty(); });
-    if (const size_t size = filters.size(); size > kMaxSearchQueries) {
-      for (size_t i = 1; i < kMaxSearchQueries; ++i) {
-        filters[i] = filters[i * size / kMaxSearchQueries];
-      }
-      filters.resize(kMaxSearchQueries);
-    }
-    LAKECURVE_ASSIGN_OR_RETURN(const auto miniature,
-                               internal::Miniature::Make(table_, stored, filters, options_));
-    LAKECURVE_ASSIGN_OR_RETURN(const auto candidates, FindCandidates(miniature));
-    size_t tried = 0;
-    return internal::SearchKeys(candidates, options_.max_columns,
-                                [&](const KeySpec& spec) -> absl::StatusOr<double> {
-                                  LAKECURVE_RETURN_IF_ERROR(Report("trying keys", tried++, 0));
-                                  return miniature.Score(spec);
-                                });
-  }
-
-  absl::StatusOr<std::vector<internal::CandidateColumn>> FindCandidates(
-      const internal::Miniature& miniature) {
-    std::vector<internal::RankedColumn> columns;
-    for (const std::string& name : FilteredColumns(log_)) {
-      LAKECURVE_ASSIGN_OR_RETURN(const size_t c, FindColumn(table_.fields, name));
-      if (columns.size() == kMaxCandidates || !miniature.Varies(c)) continue;
-      columns.push_back({table_.fields[c].name, miniature.mid_ranks(c)});
-    }
-    if (columns.empty()) {
+    if (candidates_.empty()) {
       return Invalid("the queries filter only on columns that are constant in each partition, ",
                      "so no key would help");
     }
-    advice_.redundant = internal::FindRedundant(columns);
-    std::vector<internal::CandidateColumn> candidates;
-    candidates.reserve(columns.size());
-    for (const internal::RankedColumn& column : columns) {
-      candidates.push_back({column.name, std::ranges::count(advice_.redundant, column.name,
-                                                            &RedundantColumn::name) > 0});
+    advice_.redundant = internal::FindRedundant(ranked);
+
+    for (uint64_t seed = options_.seed; const std::string& name : varying) {
+      LAKECURVE_ASSIGN_OR_RETURN(
+          std::vector<Workload> made,
+          GenerateWorkloads(table_, {&name, 1},
+                            {.filter_count = kBackgroundQueries / varying.size(), .seed = seed++}));
+      std::ranges::move(made[0].filters, std::back_inserter(background_.filters));
     }
-    return candidates;
+    LAKECURVE_ASSIGN_OR_RETURN(advice_.before, tester_.Predict(stored));
+    return absl::OkStatus();
   }
 
-  // Lays out the whole table by each key, and judges it by the held-out queries.
-  absl::Status ChooseAmong(std::vector<KeySpec> finalists) {
-    if (options_.consider_tiles && !options_.order && finalists.back().columns.size() > 1) {
-      finalists.push_back({.columns = finalists.back().columns, .order = Order::kTiles});
-    }
+  const std::string& NameOf(size_t column) const { return miniature_->fields()[column].name; }
+
+  bool IsRedundant(size_t column) const {
+    return std::ranges::count(advice_.redundant, NameOf(column), &RedundantColumn::name) > 0;
+  }
+
+  // Searches on the miniature, and tries the best few on the whole table.
+  absl::StatusOr<KeyTrial> BestFixedKey() const {
+    std::vector<internal::CandidateColumn> columns;
+    for (const size_t c : candidates_) columns.push_back({NameOf(c), IsRedundant(c)});
+    size_t tried = 0;
+    const auto score = [&](const KeySpec& spec) -> absl::StatusOr<double> {
+      LAKECURVE_RETURN_IF_ERROR(Report("trying keys", tried++, 0));
+      return miniature_->Score(spec, searched_);
+    };
+    LAKECURVE_ASSIGN_OR_RETURN(
+        std::vector<KeySpec> finalists,
+        internal::SearchKeys(columns, std::min(options_.max_columns, kMaxFixedColumns), score));
+
+    std::optional<KeyTrial> best;
     absl::Status unsuited;  // An order that was given may not take every choice of columns.
     for (size_t i = 0; i < finalists.size(); ++i) {
       LAKECURVE_RETURN_IF_ERROR(Report("scoring the best", i, finalists.size()));
-      KeySpec& spec = finalists[i];
-      spec.order = options_.order.value_or(spec.order);
-      if (spec.order == Order::kTiles) {
-        LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(training_, table_.fields, spec));
-      }
-      const absl::StatusOr<LayoutStatistics> layout =
-          SummarizeClustered(table_, spec, advice_.cuts);
-      unsuited.Update(layout.status());
-      if (!layout.ok()) continue;
-      LAKECURVE_ASSIGN_OR_RETURN(const Forecast forecast, Predict(*layout));
-      const double to_beat = (1 - kSimplicityMargin) * advice_.after.cost.row_share;
-      if (!advice_.spec.columns.empty() && forecast.cost.row_share >= to_beat) continue;
-      advice_.spec = std::move(spec);
-      advice_.after = forecast;
+      if (options_.order && !IsLearned(options_.order)) finalists[i].order = *options_.order;
+      absl::StatusOr<KeyTrial> trial = tester_.Try(std::move(finalists[i]), options_.cuts);
+      unsuited.Update(trial.status());
+      if (trial.ok() && (!best || Saves(*trial, kSimplicityMargin, *best)))
+        best = *std::move(trial);
     }
-    return advice_.spec.columns.empty() ? unsuited : absl::OkStatus();
+    if (!best) return unsuited;
+    return *std::move(best);
   }
 
-  absl::StatusOr<Forecast> Predict(const LayoutStatistics& layout) const {
-    LAKECURVE_ASSIGN_OR_RETURN(Cost cost, Simulate(internal::Shorten(layout, options_.stats_length),
-                                                   held_out_.empty() ? training_ : held_out_));
-    cost.rows *= internal::SampleScale(table_);
-    return Forecast{.file_count = layout.files.container_count(),
-                    .row_group_count = layout.row_groups.container_count(),
-                    .cost = cost,
-                    .bytes = cost.row_share * table_.total_bytes};
+  absl::StatusOr<KeyTrial> BestKey(const KeyTrial& fixed) {
+    if (options_.order == Order::kLearned) return LearnCurve(fixed);
+    if (options_.order == Order::kTiles) return TrainTree();
+    KeyTrial best = fixed;
+    if (options_.order || candidates_.size() == 1 || options_.max_columns == 1) return best;
+    if (options_.consider_learned) {
+      LAKECURVE_ASSIGN_OR_RETURN(KeyTrial curve, LearnCurve(fixed));
+      const double margin = fixed.spec.order == Order::kLinear ? kSimplicityMargin : kCurveMargin;
+      if (curve.spec.columns.size() > 1 && IsRobust(curve, fixed) && Saves(curve, margin, best)) {
+        best = std::move(curve);
+      }
+    }
+    if (options_.consider_tiles) {
+      LAKECURVE_ASSIGN_OR_RETURN(KeyTrial tree, TrainTree());
+      if (IsRobust(tree, fixed) && Saves(tree, kSimplicityMargin, best)) best = std::move(tree);
+    }
+    return best;
+  }
+
+  // If the curve fits the log too closely, the background is given more weight.
+  absl::StatusOr<KeyTrial> LearnCurve(const KeyTrial& fixed) {
+    LAKECURVE_ASSIGN_OR_RETURN(KeyTrial curve, SearchCurve(searched_, {}, fixed));
+    while (!IsRobust(curve, fixed) && caution_ < kMaxCaution) {
+      caution_ *= 5;
+      LAKECURVE_ASSIGN_OR_RETURN(curve, SearchCurve(searched_, curve.spec, fixed));
+    }
+    return curve;
+  }
+
+  absl::StatusOr<KeyTrial> SearchCurve(const Workload& queries, const KeySpec& start,
+                                       const KeyTrial& rival) const {
+    std::vector<size_t> columns = candidates_;
+    std::erase_if(columns, [&](size_t c) {
+      return IsRedundant(c) &&
+             std::ranges::count(rival.spec.columns, NameOf(c), &KeyColumn::name) == 0;
+    });
+    const internal::PatternOptions options{
+        columns, std::min(options_.max_columns, MaxColumns(Order::kLearned)), caution_,
+        options_.seed, options_.progress};
+    LAKECURVE_ASSIGN_OR_RETURN(KeySpec spec,
+                               internal::SearchPatterns(*miniature_, queries, options, start));
+    return tester_.Try(std::move(spec), options_.cuts);
+  }
+
+  absl::StatusOr<KeyTrial> TrainTree() const {
+    LAKECURVE_RETURN_IF_ERROR(Report("training a tree", 0, 0));
+    KeySpec spec{.order = Order::kTiles};
+    for (const size_t c : candidates_) spec.columns.push_back({NameOf(c)});
+    LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log_, table_.fields, spec));
+    internal::DropIdleText(spec);
+    spec.columns.resize(std::min(spec.columns.size(), options_.max_columns));
+    LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(parts_.training, table_.fields, spec));
+    CutOptions cuts = options_.cuts;
+    if (cuts.file_count > 0) cuts.size_tolerance = cuts.size_tolerance.value_or(kTreeTolerance);
+    return tester_.Try(std::move(spec), cuts);
+  }
+
+  // Once the held-out queries have chosen the kind of key, they are learned from too.
+  absl::Status LearnFromAll(KeyTrial& best) const {
+    if (best.spec.order == Order::kTiles) {
+      // Training has no use for weights. With them, a fit that lacks the queries comes near it.
+      for (size_t c = 0; c < best.spec.columns.size(); ++c) {
+        best.spec.columns[c].weight = std::min(std::round(best.slab_counts[c]), 1000.0);
+      }
+      return internal::TrainTiles(log_, table_.fields, best.spec);
+    }
+    if (best.spec.order != Order::kLearned || parts_.held_out.filters.empty())
+      return absl::OkStatus();
+    LAKECURVE_ASSIGN_OR_RETURN(KeyTrial again, SearchCurve(all_searched_, best.spec, best));
+    if (IsRobust(again, best) && again.cost_of_all() < best.cost_of_all()) best = std::move(again);
+    return absl::OkStatus();
   }
 
   absl::Status Report(std::string_view stage, size_t done, size_t count) const {
@@ -179,11 +274,19 @@ class Advisor {
   }
 
   const Table& table_;
-  const Workload& log_;
-  AdviseOptions options_;
-  size_t judged_queries_ = 0;
-  std::vector<Filter> training_;  // Grouped by shape.
-  std::vector<Filter> held_out_;
+  const AdviseOptions& options_;
+  const LogSummary& summary_;
+  const double judged_queries_;
+  const Workload log_;
+  const internal::Holdout parts_;
+  Workload searched_;      // Of the training queries.
+  Workload all_searched_;  // Of the whole log.
+  Workload background_;    // Filters on each column alone.
+  const internal::Tester tester_;
+
+  std::optional<internal::Miniature> miniature_;
+  std::vector<size_t> candidates_;  // Positions in the miniature, the most filtered first.
+  double caution_ = 1;
   Advice advice_;
 };
 
@@ -191,12 +294,16 @@ class Advisor {
 
 absl::StatusOr<Advice> Advise(const Table& table, const Workload& log,
                               const AdviseOptions& options) {
-  return Advisor(table, log, options).Run();
+  LAKECURVE_RETURN_IF_ERROR(Check(table, log, options));
+  AdviseOptions resolved = options;
+  LAKECURVE_ASSIGN_OR_RETURN(resolved.cuts, internal::ResolveCuts(table, options.cuts));
+  LAKECURVE_ASSIGN_OR_RETURN(const Workload drawn, DrawParameters(log, table, options.seed));
+  return Advisor(table, drawn, resolved).Run();
 }
 
 absl::StatusOr<Advice> Advise(const TableReader& reader, const Workload& log,
                               const AdviseOptions& options) {
-  LAKECURVE_ASSIGN_OR_RETURN(const Table table, internal::ReadFiltered(reader, log));
+  LAKECURVE_ASSIGN_OR_RETURN(const Table table, internal::ReadToAdvise(reader, log));
   return Advise(table, log, options);
 }
 

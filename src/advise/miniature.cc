@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/status.h"
 #include "rank/dense_ranks.h"
+#include "simulate/training.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -54,17 +55,15 @@ double Spread(std::span<const float> mid_ranks, const Layout& layout) {
 
 }  // namespace
 
-absl::StatusOr<Miniature> Miniature::Make(const Table& table, const LayoutStatistics& stored,
-                                          std::span<const Filter> filters,
+absl::StatusOr<Miniature> Miniature::Make(const Table& table, std::span<const size_t> columns,
+                                          const LayoutStatistics& stored, const Workload& log,
                                           const AdviseOptions& options) {
   Miniature miniature;
-  miniature.fields_ = table.fields;
   miniature.stats_length_ = options.stats_length;
-  LAKECURVE_ASSIGN_OR_RETURN(
-      const std::vector<PartitionPlan> plans,
-      miniature.ChoosePartitions(table, stored.files, filters, options.cuts));
+  LAKECURVE_ASSIGN_OR_RETURN(const std::vector<PartitionPlan> plans,
+                             miniature.ChoosePartitions(table, stored.files, log, options.cuts));
   const std::vector<uint32_t> rows = miniature.ChooseRows(plans, options.seed);
-  miniature.thinned_ |= SampleScale(table) > 1;
+  miniature.share_ /= SampleScale(table);
 
   Layout& shuffled = miniature.shuffled_;
   LAKECURVE_ASSIGN_OR_RETURN(shuffled, LayOutPartitions({}, {}, miniature.partitions_));
@@ -76,8 +75,9 @@ absl::StatusOr<Miniature> Miniature::Make(const Table& table, const LayoutStatis
     std::span part = std::span(shuffled.permutation).subspan(plan.rows[0], plan.rows.size());
     random.Shuffle(part);
   }
-  for (const Column& column : table.columns) {
-    SampledColumn sampled{.values = Column::CopyOf(column.view().Select(rows))};
+  for (const size_t c : columns) {
+    miniature.fields_.push_back(table.fields[c]);
+    SampledColumn sampled{.values = Column::CopyOf(table.columns[c].view().Select(rows))};
     sampled.mid_ranks = MidRanksOf(sampled.values.view());
     sampled.shuffled_spread = Spread(sampled.mid_ranks, mixed);
     miniature.columns_.push_back(std::move(sampled));
@@ -85,16 +85,15 @@ absl::StatusOr<Miniature> Miniature::Make(const Table& table, const LayoutStatis
   return miniature;
 }
 
-// Also keeps the filters that open any file. The others cost nothing under every key.
-absl::StatusOr<std::vector<PartitionPlan>> Miniature::ChoosePartitions(
-    const Table& table, const Statistics& files, std::span<const Filter> filters,
-    const CutOptions& cuts) {
+absl::StatusOr<std::vector<PartitionPlan>> Miniature::ChoosePartitions(const Table& table,
+                                                                       const Statistics& files,
+                                                                       const Workload& log,
+                                                                       const CutOptions& cuts) {
   std::vector<double> file_reads(files.container_count());
   std::vector<uint8_t> keep(files.container_count());
-  for (const Filter& filter : filters) {
-    LAKECURVE_RETURN_IF_ERROR(filter.MayMatch(files, keep));
-    if (std::ranges::count(keep, 1) > 0) filters_.push_back(filter);
-    for (size_t i = 0; i < keep.size(); ++i) file_reads[i] += keep[i];
+  for (size_t query = 0; query < log.filters.size(); ++query) {
+    LAKECURVE_RETURN_IF_ERROR(log.filters[query].MayMatch(files, keep));
+    for (size_t i = 0; i < keep.size(); ++i) file_reads[i] += keep[i] * WeightOf(log, query);
   }
   absl::flat_hash_map<size_t, double> rows_read;
   for (size_t i = 0; i < table.files.size(); ++i) {
@@ -124,7 +123,7 @@ std::vector<uint32_t> Miniature::ChooseRows(std::span<const PartitionPlan> plans
   }
   const double share =
       std::min(1.0, 1.0 * std::max(kMinRows, kRowsPerRowGroup * row_group_count) / row_count);
-  thinned_ = share < 1;
+  share_ = share;
 
   Random random(seed);
   std::vector<uint32_t> rows;
@@ -154,10 +153,10 @@ bool Miniature::Varies(size_t column) const {
 // A few dozen rows miss the rare values that a whole row group holds, so their bounds would prune
 // filters for those values on any column. Bounds count only where the layout has narrowed them.
 bool Miniature::Prunes(const SampledColumn& column, const Layout& layout) const {
-  return !thinned_ || Spread(column.mid_ranks, layout) <= 0.9 * column.shuffled_spread;
+  return share_ == 1 || Spread(column.mid_ranks, layout) <= 0.9 * column.shuffled_spread;
 }
 
-absl::StatusOr<double> Miniature::Score(const KeySpec& spec) const {
+absl::StatusOr<double> Miniature::Score(const KeySpec& spec, const Workload& log) const {
   std::vector<ColumnView> key_columns;
   for (const KeyColumn& column : spec.columns) {
     const size_t c = std::ranges::find(fields_, column.name, &Field::name) - fields_.begin();
@@ -177,8 +176,8 @@ absl::StatusOr<double> Miniature::Score(const KeySpec& spec) const {
   }
   LAKECURVE_ASSIGN_OR_RETURN(const LayoutStatistics statistics,
                              SummarizeLayout(fields, values, layout));
-  LAKECURVE_ASSIGN_OR_RETURN(const Cost cost,
-                             Simulate(Shorten(statistics, stats_length_), filters_));
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const Cost cost, Simulate(Shorten(statistics, stats_length_), log.filters, log.weights));
   return cost.row_share;
 }
 

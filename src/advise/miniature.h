@@ -15,20 +15,26 @@
 namespace lakecurve::internal {
 
 // Holds a few dozen rows for each row group that a rewrite would make, up to a limit. Of a table
-// with many partitions it holds those that the filters read most.
+// with many partitions it holds those that the queries read most.
 class Miniature {
  public:
-  // `stored` describes the table as it is. REQUIRES: the table is valid and has rows, and
-  // options.cuts are resolved.
-  static absl::StatusOr<Miniature> Make(const Table& table, const LayoutStatistics& stored,
-                                        std::span<const Filter> filters,
+  // Holds the table's `columns`. `stored` describes the table as it is. REQUIRES: the table is
+  // valid and has rows, and options.cuts are resolved.
+  static absl::StatusOr<Miniature> Make(const Table& table, std::span<const size_t> columns,
+                                        const LayoutStatistics& stored, const Workload& log,
                                         const AdviseOptions& options);
 
-  // The mean share of the rows that the filters read if the table is clustered by `spec`, or
-  // shuffled if that has no columns. Names must be spelt as the table does.
-  absl::StatusOr<double> Score(const KeySpec& spec) const;
+  // The mean share of the rows that `log` reads if the table is clustered by `spec`, or shuffled if
+  // that has no columns. Names must be spelt as the table does.
+  absl::StatusOr<double> Score(const KeySpec& spec, const Workload& log) const;
 
-  // Whether any partition holds two values of the column at `column` in the table's fields.
+  std::span<const Field> fields() const { return fields_; }
+  ColumnView values(size_t column) const { return columns_[column].values.view(); }
+  std::span<const PartitionPlan> partitions() const { return partitions_; }
+  // Of the rows that those partitions have in the whole table.
+  double share() const { return share_; }
+
+  // Whether any partition holds two values of the column at `column` in fields().
   bool Varies(size_t column) const;
 
   // For each row, the share of rows with a lesser value plus half the share with the same.
@@ -46,7 +52,7 @@ class Miniature {
 
   absl::StatusOr<std::vector<PartitionPlan>> ChoosePartitions(const Table& table,
                                                               const Statistics& files,
-                                                              std::span<const Filter> filters,
+                                                              const Workload& log,
                                                               const CutOptions& cuts);
   std::vector<uint32_t> ChooseRows(std::span<const PartitionPlan> plans, uint64_t seed);
   bool Prunes(const SampledColumn& column, const Layout& layout) const;
@@ -55,9 +61,8 @@ class Miniature {
   std::vector<SampledColumn> columns_;
   std::vector<PartitionPlan> partitions_;  // Their files stand for the rewrite's row groups.
   Layout shuffled_;
-  std::vector<Filter> filters_;
   size_t stats_length_ = 0;
-  bool thinned_ = false;
+  double share_ = 1;
 };
 
 }  // namespace lakecurve::internal

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
+#include "simulate/training.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -13,6 +14,16 @@ namespace {
 constexpr size_t kTrustedQueries = 100;
 constexpr double kWorthwhileGain = 0.2;
 constexpr size_t kAffordableQueries = 1000;
+
+void NoteFunctions(Advice& advice) {
+  constexpr double kNoticeable = 0.001;
+  const Forecast& after = advice.after;
+  if (after.plain_share < after.cost.row_share + kNoticeable) return;
+  advice.notes.push_back(absl::StrFormat(
+      "The forecast rests on skipping by functions of columns, such as year() or CAST. An engine "
+      "that does not would read %.1f%% of the table, not %.1f%%, and reads %.1f%% now.",
+      100 * after.plain_share, 100 * after.cost.row_share, 100 * advice.before.plain_share));
+}
 
 void JudgeRewrite(Advice& advice) {
   const double before = advice.before.cost.row_share;
@@ -41,7 +52,15 @@ void JudgeRewrite(Advice& advice) {
 
 }  // namespace
 
-void AddVerdicts(size_t judged_queries, Advice& advice) {
+double JudgedQueries(const Workload& log) {
+  double count = 0;
+  for (size_t i = 0; i < log.filters.size(); ++i) {
+    if (!log.filters[i].fields().empty()) count += WeightOf(log, i);
+  }
+  return std::round(count);
+}
+
+void AddVerdicts(double judged_queries, Advice& advice) {
   for (const RedundantColumn& column : advice.redundant) {
     advice.notes.push_back(
         absl::StrFormat("%s is set aside: it follows %s (rank correlation %.3f).", column.name,
@@ -56,6 +75,7 @@ void AddVerdicts(size_t judged_queries, Advice& advice) {
                 ? " None could be held out, so other queries may gain less than is shown."
                 : ""));
   }
+  NoteFunctions(advice);
   JudgeRewrite(advice);
 }
 

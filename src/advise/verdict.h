@@ -9,9 +9,12 @@
 
 namespace lakecurve::internal {
 
+// How often queries ran that have a filter which statistics can judge.
+double JudgedQueries(const Workload& log);
+
 // Fills in the verdicts and notes from the rest of `advice`. `judged_queries` of the log have a
 // filter that statistics can judge.
-void AddVerdicts(size_t judged_queries, Advice& advice);
+void AddVerdicts(double judged_queries, Advice& advice);
 
 }  // namespace lakecurve::internal
 

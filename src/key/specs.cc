@@ -1,5 +1,8 @@
 #include "key/specs.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "key/model.h"
@@ -9,6 +12,19 @@ namespace lakecurve::internal {
 size_t MaxColumns(Order order) {
   if (order == Order::kTiles) return kMaxTileColumns;
   return order == Order::kLearned ? kMaxLearnedColumns : kMaxKeyColumns;
+}
+
+absl::Status AddOrder(std::string_view text, KeySpec& spec, std::vector<Order>& orders) {
+  KeySpec parsed;
+  LAKECURVE_RETURN_IF_ERROR(ParseOrder(text, parsed));
+  if (parsed.order == Order::kLearned) {
+    if (!spec.pattern.empty() && spec.pattern != parsed.pattern) {
+      return Invalid("only one learned curve can be tried at a time");
+    }
+    spec.pattern = std::move(parsed.pattern);
+  }
+  if (std::ranges::count(orders, parsed.order) == 0) orders.push_back(parsed.order);
+  return absl::OkStatus();
 }
 
 void DropColumn(size_t column, KeySpec& spec) {

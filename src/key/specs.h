@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -20,6 +21,10 @@ inline bool IsGeographic(Order order) {
 }
 
 LAKECURVE_EXPORT size_t MaxColumns(Order order);
+
+// Parses one of several orders to try on a key, and gives the key any pattern.
+LAKECURVE_EXPORT absl::Status AddOrder(std::string_view text, KeySpec& spec,
+                                       std::vector<Order>& orders);
 
 // Takes a column out of a key, and out of its pattern and training.
 LAKECURVE_EXPORT void DropColumn(size_t column, KeySpec& spec);

@@ -19,8 +19,8 @@ constexpr double kLightestInLane = 0.7;
 
 }  // namespace
 
-CostModel::CostModel(const Demand& demand, size_t column_count, double background)
-    : background_(static_cast<float>(background / static_cast<double>(column_count * kMaxCode))) {
+CostModel::CostModel(const Demand& demand)
+    : background_(static_cast<float>(demand.background / kMaxCode)) {
   const std::vector<PlacedArm> arms = PlaceArms(demand.requests);
   for (size_t c = 0; c < kMaxColumns; ++c) Tabulate(c, arms, demand.region);
 }

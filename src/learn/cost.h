@@ -21,10 +21,7 @@ namespace lakecurve::internal::learn {
 // counting the requests that have an arm left. The same on every CPU.
 class LAKECURVE_EXPORT CostModel {
  public:
-  // Beside the demand there is a background of filters that the log may have missed: equality with
-  // a random row's value in any one of the space's columns. `background` is their weight in all.
-  static constexpr double kUsualBackground = 0.05;
-  CostModel(const Demand& demand, size_t column_count, double background = kUsualBackground);
+  explicit CostModel(const Demand& demand);
 
   // The weight of the queries that open each box, less that of those which open all of the
   // demand's region. A layout costs the sum of its boxes' prices times their rows.

@@ -1,13 +1,12 @@
 #include "learn/demand.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <optional>
 #include <tuple>
 #include <utility>
 
-#include "base/random.h"
+#include "learn/background.h"
 #include "learn/widen.h"
 
 namespace lakecurve::internal::learn {
@@ -15,8 +14,6 @@ namespace {
 
 // Pricing a box takes time in proportion to the arms, and more teach a layout nothing.
 constexpr double kMaxArmsInAll = 2048;
-
-constexpr double kFragmentShare = 0.2;
 
 Value Bound(const std::vector<Column>& bounds, size_t column, size_t box) {
   return bounds.empty() ? Value() : ValueAt(bounds[column].view(), box);
@@ -85,24 +82,6 @@ std::vector<Request> LocateAll(const QueryBoxes& queries, const Space& space) {
   return requests;
 }
 
-// Queries that the log has missed often ask for less than those in it: for a destination on any
-// day, where it has a destination's month. So each of a request's columns is also asked for alone.
-void AddFragments(const Box& whole, std::vector<Request>& requests) {
-  Random random(0);
-  for (size_t i = 0, count = requests.size(); i < count; ++i) {
-    const Box arm = requests[i].arms[random.Below(requests[i].arms.size())];
-    const ColumnSet limited = arm.NarrowerThan(whole);
-    if (std::popcount(limited) < 2) continue;
-    const double weight = kFragmentShare * requests[i].weight / std::popcount(limited);
-    for (const size_t c : Members(limited)) {
-      Box fragment = whole;
-      fragment.low[c] = arm.low[c];
-      fragment.high[c] = arm.high[c];
-      requests.push_back({{fragment}, weight});
-    }
-  }
-}
-
 // Light requests give their weight to one of every few. They are sorted, so it is one like them.
 void Thin(std::vector<Request>& requests) {
   double arm_count = 0;
@@ -150,17 +129,17 @@ size_t BoxCount(const QueryBoxes& queries) {
   return 0;
 }
 
-Demand Locate(const QueryBoxes& queries, const Space& space) {
-  std::vector<Request> requests = Widen(LocateAll(queries, space), space);
-  AddFragments(space.whole(), requests);
-  Demand demand = Within(requests, space.whole());
+Demand Locate(const QueryBoxes& queries, const Space& space, size_t part_count, double caution) {
+  Demand demand{Widen(LocateAll(queries, space), space), space.whole()};
+  AddBackground(space.column_count(), part_count, caution, demand);
+  demand = Within(demand, demand.region);
   Thin(demand.requests);
   return demand;
 }
 
-Demand Within(std::span<const Request> requests, const Box& region) {
+Demand Within(const Demand& demand, const Box& region) {
   std::vector<Request> clipped;
-  for (const Request& request : requests) {
+  for (const Request& request : demand.requests) {
     std::vector<Box> arms;
     for (Box arm : request.arms) {
       if (Clip(region, arm)) AddArm(arm, arms);
@@ -168,15 +147,15 @@ Demand Within(std::span<const Request> requests, const Box& region) {
     if (!arms.empty() && arms[0] != region) clipped.push_back({std::move(arms), request.weight});
   }
   std::ranges::stable_sort(clipped, Precedes);
-  Demand demand{.region = region};
+  std::vector<Request> merged;
   for (Request& request : clipped) {
-    if (!demand.requests.empty() && demand.requests.back().arms == request.arms) {
-      demand.requests.back().weight += request.weight;
+    if (!merged.empty() && merged.back().arms == request.arms) {
+      merged.back().weight += request.weight;
     } else {
-      demand.requests.push_back(std::move(request));
+      merged.push_back(std::move(request));
     }
   }
-  return demand;
+  return {std::move(merged), region, demand.background};
 }
 
 }  // namespace lakecurve::internal::learn

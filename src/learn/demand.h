@@ -4,7 +4,6 @@
 #define LAKECURVE_SRC_LEARN_DEMAND_H_
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include "lakecurve/base/export.h"
@@ -22,21 +21,25 @@ struct Request {
 };
 
 struct Demand {
-  // No two alike, and their weights add up to 1 or a little more, if they all matter.
+  // No two alike. Those of the log weigh at most 1 in all.
   std::vector<Request> requests;
   // Where they lie. Each of them opens some boxes within it, but not all.
   Box region;
+  // On each column, the weight of filters for the value of a random row.
+  double background = 0;
 };
 
 LAKECURVE_EXPORT size_t BoxCount(const QueryBoxes& queries);
 
-// What `queries` ask of the space. A short log is widened with queries like its own, of a long one
-// a sample is taken, and simpler queries are added to both. REQUIRES: they are well formed, and
-// suit the space's columns.
-LAKECURVE_EXPORT Demand Locate(const QueryBoxes& queries, const Space& space);
+// What `queries` ask of a space that is to be cut into `part_count` parts. A short log is widened
+// with queries like its own, and of a long one a sample is taken. Filters that it may have missed
+// are added, at `caution` times their usual weight.
+// REQUIRES: the queries are well formed and suit the space's columns, and caution is at most 50.
+LAKECURVE_EXPORT Demand Locate(const QueryBoxes& queries, const Space& space, size_t part_count,
+                               double caution = 1);
 
-// The part of `requests` that tells apart the boxes within `region`.
-LAKECURVE_EXPORT Demand Within(std::span<const Request> requests, const Box& region);
+// The part of `demand` that tells apart the boxes within `region`.
+LAKECURVE_EXPORT Demand Within(const Demand& demand, const Box& region);
 
 }  // namespace lakecurve::internal::learn
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "key/specs.h"
 #include "lakecurve/advise/advise.h"
 #include "lakecurve/parquet/explain.h"
 #include "lakecurve/parquet/history.h"
@@ -48,10 +49,6 @@ struct Report {
   std::vector<std::string> warnings;
 };
 
-std::optional<Order> OrderOf(std::optional<std::string_view> name) {
-  return name ? std::optional(Check(ParseOrder(*name))) : std::nullopt;
-}
-
 Workload WorkloadOf(nb::handle data, const nb::bytes& queries, const Sql& sql,
                     const std::string& table_name, const std::string& query_column,
                     bool ignore_unknown_columns) {
@@ -77,17 +74,20 @@ KeyChoice Choose(nb::handle data, std::optional<KeySpec> spec,
                  std::optional<CutOptions> cuts, size_t stats_length,
                  std::optional<ReadOptions> reading) {
   Callbacks callbacks;
-  const KeyRequest request{.spec = std::move(spec).value_or(KeySpec()),
-                           .order = OrderOf(order),
-                           .queries = std::move(workload),
-                           .cuts = cuts.value_or(CutOptions()),
-                           .stats_length = stats_length,
-                           .progress = callbacks.Interruptible()};
+  KeyRequest request{.spec = std::move(spec).value_or(KeySpec()),
+                     .queries = std::move(workload),
+                     .cuts = cuts.value_or(CutOptions()),
+                     .stats_length = stats_length,
+                     .progress = callbacks.Interruptible()};
+  if (order) {
+    Check(ParseOrder(*order, request.spec));
+    request.order = request.spec.order;
+  }
   const auto reader = ReaderOf(data, std::move(reading).value_or(ReadOptions()), callbacks);
   return callbacks.Call([&] { return ChooseKey(request, *reader); });
 }
 
-Report CompareOrders(nb::handle data, const KeySpec& spec, const CutOptions& cuts,
+Report CompareOrders(nb::handle data, KeySpec spec, const CutOptions& cuts,
                      const std::vector<std::string>& orders, const Workload* workload,
                      size_t stats_length, const ReadOptions& reading) {
   Callbacks callbacks;
@@ -95,7 +95,7 @@ Report CompareOrders(nb::handle data, const KeySpec& spec, const CutOptions& cut
                          .stats_length = stats_length,
                          .seed = reading.seed,
                          .progress = callbacks.Interruptible()};
-  for (const std::string& order : orders) options.orders.push_back(Check(ParseOrder(order)));
+  for (const std::string& order : orders) Check(internal::AddOrder(order, spec, options.orders));
   if (workload != nullptr) options.workloads.push_back(*workload);
   const auto reader = ReaderOf(data, reading, callbacks);
   const Table table = callbacks.Call([&] { return ReadToCompare(*reader, spec, options); });
@@ -104,15 +104,17 @@ Report CompareOrders(nb::handle data, const KeySpec& spec, const CutOptions& cut
 }
 
 Report AdviseKeys(nb::handle data, const Workload& workload, const CutOptions& cuts,
-                  size_t max_columns, bool consider_tiles, size_t stats_length,
-                  const ReadOptions& reading) {
+                  std::optional<std::string_view> order, size_t max_columns, bool consider_tiles,
+                  size_t stats_length, const ReadOptions& reading) {
   Callbacks callbacks;
-  const AdviseOptions options{.cuts = cuts,
-                              .max_columns = max_columns,
-                              .consider_tiles = consider_tiles,
-                              .stats_length = stats_length,
-                              .seed = reading.seed,
-                              .progress = callbacks.Interruptible()};
+  const AdviseOptions options{
+      .cuts = cuts,
+      .max_columns = max_columns,
+      .consider_tiles = consider_tiles,
+      .stats_length = stats_length,
+      .seed = reading.seed,
+      .progress = callbacks.Interruptible(),
+      .order = order ? std::optional(Check(ParseOrder(*order))) : std::nullopt};
   const auto reader = ReaderOf(data, reading, callbacks);
   return {report::Render(callbacks.Call([&] { return Advise(*reader, workload, options); }), "")};
 }
@@ -170,9 +172,11 @@ void BindJudging(nb::module_& module) {
   nb::class_<Workload>(module, "Workload")
       .def_static("parse", WorkloadOf, "data"_a, "queries"_a, "sql"_a, "table_name"_a,
                   "query_column"_a, "ignore_unknown_columns"_a)
+      .def_prop_ro("columns", FilteredColumns)
       .def_prop_ro("summary", SummaryOf);
   nb::class_<KeyChoice>(module, "KeyChoice")
       .def_ro("spec", &KeyChoice::spec)
+      .def_ro("cuts", &KeyChoice::cuts)
       .def_ro("worth_rewriting", &KeyChoice::worth_rewriting)
       .def_ro("log_too_short", &KeyChoice::log_too_short)
       .def_ro("notes", &KeyChoice::notes);
@@ -186,7 +190,8 @@ void BindJudging(nb::module_& module) {
              nb::kw_only(), "cuts"_a = unset, "stats_length"_a = 0, "reading"_a = unset);
   module.def("compare", CompareOrders, "data"_a, "spec"_a, "cuts"_a, "orders"_a,
              "workload"_a.none(), "stats_length"_a, "reading"_a);
-  module.def("advise", AdviseKeys);
+  module.def("advise", AdviseKeys, "data"_a, "workload"_a, "cuts"_a, "order"_a.none(),
+             "max_columns"_a, "consider_tiles"_a, "stats_length"_a, "reading"_a);
   module.def("explain", Explain);
   module.def("inspect", Inspect, "input"_a, "by"_a.none(), "reading"_a);
 }

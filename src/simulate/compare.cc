@@ -11,7 +11,7 @@
 #include "key/specs.h"
 #include "simulate/report.h"
 #include "simulate/storage.h"
-#include "simulate/train_tiles.h"
+#include "simulate/training.h"
 
 namespace lakecurve {
 namespace {
@@ -24,7 +24,7 @@ constexpr size_t kIcebergStatsLength = 16;
 // With fewer rows than this, the min and max of a sampled row group fall over 2% short.
 constexpr size_t kFewSampledRows = 100;
 
-bool IsOurs(Order order) { return order <= Order::kTiles; }
+bool IsOurs(Order order) { return order <= Order::kTiles || order == Order::kLearned; }
 
 // Whether `column` holds floats whose bounds are within `limit` of zero.
 bool HoldsDegrees(const Statistics& statistics, const KeyColumn& column, double limit) {
@@ -100,6 +100,8 @@ class Comparer {
     for (const Workload& workload : options_.workloads) {
       // Statistics that are missing would pass for ones that prune nothing.
       LAKECURVE_RETURN_IF_ERROR(table_.Select(FilteredColumns(workload)).status());
+      LAKECURVE_ASSIGN_OR_RETURN(given_.emplace_back(),
+                                 DrawParameters(workload, table_, options_.seed));
     }
     LAKECURVE_ASSIGN_OR_RETURN(
         generated_,
@@ -108,9 +110,7 @@ class Comparer {
     return absl::OkStatus();
   }
 
-  const std::vector<Workload>& workloads() const {
-    return options_.workloads.empty() ? generated_ : options_.workloads;
-  }
+  const std::vector<Workload>& workloads() const { return given_.empty() ? generated_ : given_; }
 
   absl::StatusOr<KeySpec> SpecFor(Order order) const {
     KeySpec spec = spec_;
@@ -123,12 +123,15 @@ class Comparer {
         spec.bits = 0;
       }
     }
-    if (order == Order::kTiles && !options_.workloads.empty()) {
-      std::vector<Filter> filters;
-      for (const Workload& workload : options_.workloads) {
-        filters.insert(filters.end(), workload.filters.begin(), workload.filters.end());
+    if (order == Order::kTiles) {
+      Workload all;
+      for (const Workload& workload : given_) {
+        for (size_t i = 0; i < workload.filters.size(); ++i) {
+          all.filters.push_back(workload.filters[i]);
+          all.weights.push_back(internal::WeightOf(workload, i));
+        }
       }
-      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(filters, table_.fields, spec));
+      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(all, table_.fields, spec));
     }
     return spec;
   }
@@ -186,6 +189,7 @@ class Comparer {
   const Table& table_;
   KeySpec spec_;
   const CompareOptions& options_;
+  std::vector<Workload> given_;      // With their parameters drawn.
   std::vector<Workload> generated_;  // The first are on the key columns, in their order.
   CompareReport report_;
 };

@@ -121,11 +121,6 @@ absl::Status ResolveSpec(const TableReader& reader, KeySpec& spec) {
   return lakecurve::ResolveSpec(find, spec);
 }
 
-absl::StatusOr<Table> ReadFiltered(const TableReader& reader, const Workload& log) {
-  const std::vector<std::string> names = FilteredColumns(log);
-  return names.empty() ? Table() : reader.Read(names);
-}
-
 absl::StatusOr<Key> FitKeyToTable(const TableReader& reader, KeySpec spec, const CutOptions& cuts) {
   LAKECURVE_RETURN_IF_ERROR(ResolveSpec(reader, spec));
   LAKECURVE_ASSIGN_OR_RETURN(const Table table, reader.Read(KeyColumnNames(spec)));

@@ -12,7 +12,6 @@
 #include "lakecurve/layout/layout.h"
 #include "lakecurve/simulate/simulate.h"
 #include "lakecurve/simulate/table.h"
-#include "lakecurve/simulate/workload.h"
 
 namespace lakecurve::internal {
 
@@ -39,9 +38,6 @@ absl::StatusOr<Layout> LayOutPartitions(const KeySpec& spec, Batch key_columns,
 
 // ResolveSpec for a table that has not been read.
 absl::Status ResolveSpec(const TableReader& reader, KeySpec& spec);
-
-// The FilteredColumns of `log`. With none, an empty table.
-absl::StatusOr<Table> ReadFiltered(const TableReader& reader, const Workload& log);
 
 // Fits one key to the whole table, whatever its partitions. Only tiles depend on `cuts`.
 LAKECURVE_EXPORT absl::StatusOr<Key> FitKeyToTable(const TableReader& reader, KeySpec spec,

@@ -59,8 +59,8 @@ class TrainedRule {
     rows_.Sort(space_.points(), ranks);
   }
 
-  Branch Root(const QueryBoxes& queries) const {
-    return {std::make_shared<learn::Demand>(learn::Locate(queries, space_)),
+  Branch Root(const QueryBoxes& queries, uint32_t tile_count) const {
+    return {std::make_shared<learn::Demand>(learn::Locate(queries, space_, tile_count)),
             space_.whole().Varying(), 0};
   }
 
@@ -71,9 +71,9 @@ class TrainedRule {
     for (const uint32_t row : rows_.list(std::countr_zero(branch.columns), part.rows)) {
       box.Include(space_.points()[row]);
     }
-    branch = {std::make_shared<learn::Demand>(learn::Within(branch.demand->requests, box)),
-              box.Varying(), branch.depth + 1};
-    const learn::CostModel model(*branch.demand, sample_.size());
+    branch = {std::make_shared<learn::Demand>(learn::Within(*branch.demand, box)), box.Varying(),
+              branch.depth + 1};
+    const learn::CostModel model(*branch.demand);
     float price = 0;
     model.Price({&box, 1}, {&price, 1});
     std::span<Offer> offers =
@@ -171,7 +171,7 @@ Tree Train(Batch sample, const Shape& shape, const QueryBoxes& queries,
            std::pmr::memory_resource* memory) {
   Tree tree{.shape = shape};
   TrainedRule rule(sample, tree, memory);
-  Grower(rule, tree).AddFiles(sample[0].size(), rule.Root(queries));
+  Grower(rule, tree).AddFiles(sample[0].size(), rule.Root(queries, tree.tile_count()));
   return tree;
 }
 

@@ -66,7 +66,7 @@ TEST(CostModel, APriceIsTheWeightOfTheRequestsThatOpenTheBox) {
   Random random(1);
   for (const size_t count : {0, 1, 7, 300}) {
     const std::vector<Request> requests = RandomRequests(count, random);
-    const CostModel model({requests, Region()}, kColumns, /*background=*/0);
+    const CostModel model({requests, Region()});
     for (int round = 0; round < 100; ++round) {
       const Box box = RandomBox(12, random);
       ASSERT_EQ(PriceOf(model, box), WeightThatOpens(requests, box)) << count;
@@ -81,7 +81,7 @@ TEST(CostModel, WithinARegionBoxesDifferAsTheyDidWithout) {
     const Box region = RandomBox(10, random);
     Box corner = region;
     corner.high = region.low;
-    const Demand demand = Within(requests, region);
+    const Demand demand = Within({requests}, region);
     EXPECT_LT(demand.requests.size(), requests.size());
     EXPECT_DOUBLE_EQ(
         WeightThatOpens(demand.requests, region) - WeightThatOpens(demand.requests, corner),
@@ -94,7 +94,7 @@ TEST(CostModel, TheBackgroundCostsByWidth) {
   whole.high[0] = whole.high[1] = kMaxCode;
   Box half = whole;
   half.high[1] = 0;
-  const CostModel model({{}, whole}, /*column_count=*/2, /*background=*/0.5);
+  const CostModel model({{}, whole, /*background=*/0.25});
   EXPECT_FLOAT_EQ(PriceOf(model, whole), 0.5);
   EXPECT_FLOAT_EQ(PriceOf(model, half), 0.25);
 }
@@ -103,7 +103,7 @@ TEST(CostModel, CountsTheArmsThatEndBetweenTwoCodes) {
   Box arm = Region();
   arm.low[3] = 10;
   arm.high[3] = 19;
-  const CostModel model({{{{arm}, 0.5}}, Region()}, kColumns);
+  const CostModel model({{{{arm}, 0.5}}, Region()});
   EXPECT_EQ(model.EndsBetween(3, 9, 10), 0.5);
   EXPECT_EQ(model.EndsBetween(3, 10, 19), 0);
   EXPECT_EQ(model.EndsBetween(3, 0, 20), 1);

@@ -61,7 +61,7 @@ QueryBoxes Equalities(const std::vector<int64_t>& first, const std::vector<int64
 TEST(Demand, AShortLogIsWidenedWhereItsConstantsChange) {
   const Columns columns = test::UniformColumns(20'000, {1000, 5});
   const Space space = SpaceOf(columns);
-  const Demand demand = Locate(Equalities({900, 925, 950, 975, 999}, {2, 2, 2, 2, 2}), space);
+  const Demand demand = Locate(Equalities({900, 925, 950, 975, 999}, {2, 2, 2, 2, 2}), space, 100);
   std::set<Code> first;
   std::set<Code> second;
   for (const Request& request : demand.requests) {
@@ -83,12 +83,24 @@ TEST(Demand, ALongLogIsThinnedButKeepsItsHeavyQueries) {
   QueryBoxes queries = Equalities(first, second);
   queries.weights.assign(6000, 1);
   queries.weights[77] = 5999;
-  const std::vector<Request> requests = Locate(queries, space).requests;
+  const std::vector<Request> requests = Locate(queries, space, 100, /*caution=*/0).requests;
   EXPECT_LT(requests.size(), 2200);
   EXPECT_DOUBLE_EQ(std::ranges::max(requests, {}, &Request::weight).weight, 0.5);
   double total = 0;
   for (const Request& request : requests) total += request.weight;
-  EXPECT_NEAR(total, 1.2, 0.001);  // With the filters on each of their columns alone.
+  EXPECT_NEAR(total, 1, 0.001);
+}
+
+TEST(Demand, TheBackgroundWeighsLessBesideALogThatReadsLittle) {
+  const Columns columns = test::UniformColumns(20'000, {1000, 1000});
+  const Space space = SpaceOf(columns);
+  const auto fragment_weight = [&](size_t part_count) {
+    const Demand demand = Locate(Equalities({5}, {7}), space, part_count);
+    EXPECT_EQ(demand.requests.size(), 3);  // The query, and each of its columns alone.
+    return std::ranges::min(demand.requests, {}, &Request::weight).weight;
+  };
+  EXPECT_DOUBLE_EQ(fragment_weight(2), 0.1);
+  EXPECT_NEAR(fragment_weight(400), 0.001, 1e-9);
 }
 
 TEST(Demand, QueriesTravelWhole) {

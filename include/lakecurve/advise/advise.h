@@ -23,13 +23,15 @@
 namespace lakecurve {
 
 struct AdviseOptions {
-  CutOptions cuts;         // As for SummarizeClustered.
-  size_t max_columns = 4;  // 1 to 4.
+  CutOptions cuts;  // As for SummarizeClustered.
+  // 1 to 32. A Hilbert key or a plain sort gets at most 4 in any case, and a learned curve 8.
+  size_t max_columns = 32;
   bool consider_tiles = false;
   size_t stats_length = 0;  // As in CompareOptions.
   uint64_t seed = 0;        // Of the choice of rows to search on and of queries to hold out.
   ProgressCallback progress;
   std::optional<Order> order;  // If set, only the columns and their weights are chosen.
+  bool consider_learned = true;
 };
 
 // A column that was left out because clustering on another serves it too.
@@ -39,12 +41,16 @@ struct RedundantColumn {
   double rank_correlation = 0;
 };
 
-// What the held-out queries read under a layout.
+// What the queries read under a layout.
 struct Forecast {
   size_t file_count = 0;
   size_t row_group_count = 0;
   Cost cost;         // Rows are scaled to Table::total_rows.
   double bytes = 0;  // Of all columns of the row groups that are read; 0 without total_bytes.
+  // As cost.row_share, in an engine that skips nothing by a function of a column.
+  double plain_share = 0;
+  // Likewise, of filters that the log lacks: on a value or a narrow range of any one column.
+  double background_share = 0;
 };
 
 struct Advice {
@@ -56,14 +62,20 @@ struct Advice {
   // As the table is stored; without Table::files, its rows cut as they stand.
   Forecast before;
   Forecast after;
+  // The best key that is not learned, which may be `spec` itself, and the share of its reading that
+  // `spec` saved the held-out queries.
+  KeySpec fixed_spec;
+  Forecast fixed;
+  double held_out_gain = 0;
   // Whether queries would read at least a fifth less, and break even within 1,000 queries or the
   // length of the log.
   bool worth_rewriting = false;
   // How many queries save as many bytes as the rewrite reads and writes; 0 if they save none.
   double break_even_queries = 0;
 
+  LogSummary log;
   size_t training_queries = 0;
-  size_t held_out_queries = 0;  // 0 if too few to spare any: the forecasts are then on them all.
+  size_t held_out_queries = 0;  // 0 if too few to spare any: keys are then chosen on them all.
   bool log_too_short = false;   // Fewer than 100 queries have a filter that statistics can judge.
 
   std::vector<RedundantColumn> redundant;
@@ -72,8 +84,8 @@ struct Advice {
 };
 
 // Chooses among the 32 columns that `log` filters on most. `table` must hold all its
-// FilteredColumns. Fails if the table has no rows, or
-// no such column varies within a partition. The same input gives the same advice.
+// FilteredColumns, and any others give the background. Fails if the table has no rows, or no
+// filtered column varies within a partition. The same input gives the same advice.
 LAKECURVE_EXPORT absl::StatusOr<Advice> Advise(const Table& table, const Workload& log,
                                                const AdviseOptions& options = {});
 
@@ -106,10 +118,10 @@ struct KeyChoice {
   bool worth_rewriting = true;
   bool log_too_short = false;
   std::vector<std::string> notes;
+  CutOptions cuts;  // The request's, with any tolerance that the key was chosen for.
 };
 
-// The spec that answers `request`. It reads rows only to choose columns, and without queries reads
-// nothing.
+// The spec that answers `request`. It reads rows only to choose columns or to draw parameters.
 LAKECURVE_EXPORT absl::StatusOr<KeyChoice> ChooseKey(const KeyRequest& request,
                                                      const TableReader& reader);
 

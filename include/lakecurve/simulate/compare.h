@@ -50,8 +50,9 @@ struct CompareReport {
   std::vector<std::string> warnings;
 };
 
-// Takes the columns and their options from `spec`, but not its order. Orders that have no weights
-// are tried without them. Needs about 32 bytes a row beside the table.
+// Takes the columns and their options from `spec`, with any pattern for the learned order, but not
+// its order. Orders that have no weights are tried without them. Needs about 32 bytes a row beside
+// the table.
 LAKECURVE_EXPORT absl::StatusOr<CompareReport> Compare(const Table& table, const KeySpec& spec,
                                                        const CompareOptions& options = {});
 

@@ -22,12 +22,17 @@ class AdviseCommand final : public Command {
     flags.Describe("advise", "Choose key columns, weights and an order from a log of queries",
                    internal::Cat("Writes no data. `", input_.rewriter(),
                                  " --by auto --queries FILE` applies the advice."),
-                   {"sales/ --queries log.sql",
+                   {"sales/ --queries history.csv --table sales",
                     "sales/ --queries log.sql --file-size 256MB --consider-tiles"});
     input_.Declare(flags);
     queries_.Declare(flags).Required();
     DeclareCuts(flags, &options_.cuts, kSimulatedCutHelp);
-    flags.Count("--max-columns", &options_.max_columns, 1, 4, "The most key columns (default: 4)");
+    flags.Count(
+        "--max-columns", &options_.max_columns, 1, 32,
+        "The most key columns (default: 4 for hilbert, 8 for a learned curve, 32 for tiles)");
+    flags.Value(
+        "--order", "NAME", &options_.order, [](std::string_view name) { return ParseOrder(name); },
+        "Choose only the columns, for this order, such as hilbert, learned or tiles");
     flags.Switch("--consider-tiles", &options_.consider_tiles,
                  "Also try the tiles order, trained on the queries");
     DeclareStatsLength(flags, &stats_length_);

@@ -97,7 +97,7 @@ class ClusterCommand final : public Command {
   }
 
   absl::StatusOr<KeySpec> ChooseSpec(KeyRequest request, const parquet::Input& input,
-                                     Console& console) const {
+                                     Console& console) {
     const BudgetedReader reader(input, budget_, /*seed=*/0, console);
     if (queries_.given()) {
       LAKECURVE_ASSIGN_OR_RETURN(request.queries, queries_.Load(reader, console));
@@ -107,9 +107,10 @@ class ClusterCommand final : public Command {
     LAKECURVE_ASSIGN_OR_RETURN(KeyChoice choice, ChooseKey(request, reader));
     if (request.spec.columns.empty()) {
       console.Note(Cat("chose --by ", report::ShellQuote(FormatKeyColumns(choice.spec.columns)),
-                       " --order ", OrderName(choice.spec.order)));
+                       " --order ", FormatOrder(choice.spec)));
     }
     for (const std::string& note : choice.notes) console.Note(note);
+    options_.rewrite.cuts = choice.cuts;
     return std::move(choice.spec);
   }
 

@@ -14,17 +14,17 @@
 #include "cli/commands/command.h"
 #include "cli/files.h"
 #include "cli/flags/shared_flags.h"
+#include "key/specs.h"
 #include "report/results.h"
 
 namespace lakecurve::cli {
 namespace {
 
-absl::StatusOr<std::vector<Order>> ParseOrders(std::string_view text) {
+absl::StatusOr<std::vector<Order>> ParseOrders(std::string_view text, KeySpec& spec) {
   std::vector<Order> orders;
   for (const absl::string_view name : absl::StrSplit(internal::ToAbsl(text), ',')) {
-    LAKECURVE_ASSIGN_OR_RETURN(const Order order,
-                               ParseOrder(internal::ToStd(absl::StripAsciiWhitespace(name))));
-    if (std::ranges::count(orders, order) == 0) orders.push_back(order);
+    LAKECURVE_RETURN_IF_ERROR(
+        internal::AddOrder(internal::ToStd(absl::StripAsciiWhitespace(name)), spec, orders));
   }
   return orders;
 }
@@ -41,9 +41,11 @@ class CompareCommand final : public Command {
          "sales/ --by day,store --queries log.sql --html report.html"});
     input_.Declare(flags);
     flags.Value("--by", "COLUMNS", &spec_.columns, ParseKeyColumns, kKeyColumnsHelp).Required();
-    flags.Value("--order", "NAMES", &options_.orders, ParseOrders,
-                "The orders to try, such as hilbert,delta-hilbert (default: all that suit the "
-                "columns)");
+    flags.Value(
+        "--order", "NAMES", &options_.orders,
+        [this](std::string_view text) { return ParseOrders(text, spec_); },
+        "The orders to try, such as hilbert,delta-hilbert (default: all that suit the "
+        "columns)");
     DeclareCuts(flags, &options_.cuts, kSimulatedCutHelp);
     queries_.Declare(flags);
     DeclareStatsLength(flags, &stats_length_);

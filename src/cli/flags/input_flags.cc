@@ -20,7 +20,7 @@ std::string KeyArguments(const KeySpec& spec) {
   std::string by = FormatKeyColumns(spec.columns);
   if (by == "auto") by = "\"auto\"";
   return Cat(" --by", by.starts_with('-') ? "=" : " ", ShellQuote(by), " --order ",
-             OrderName(spec.order));
+             FormatOrder(spec));
 }
 
 std::string SizeArgument(uint64_t bytes) {

@@ -71,7 +71,7 @@ void DeclareCuts(Flags& flags, CutOptions* cuts, const std::string& default_cut)
       "--size-tolerance", "SHARE", &cuts->size_tolerance,
       [](std::string_view text) { return internal::ParseShare(text, 0.9); },
       "How far a file may stray from equal size to get a better cut; 0 gives equal row counts "
-      "(default: 0.1 for hilbert, zorder and tiles, else 0)");
+      "(default: 0.1 for hilbert, zorder and tiles, 0.15 for learned and for auto tiles, else 0)");
   flags.Count("--row-group-rows", &cuts->row_group_rows, 1, uint64_t{1} << 31,
               "The most rows in a row group");
 }
@@ -118,8 +118,13 @@ void KeyFlags::Declare(Flags& flags) {
     return ParseKeyColumns(text);
   };
   Track(flags.Value("--by", "COLUMNS", &spec_.columns, parse_by, kKeyColumnsHelp), &given_);
-  Track(flags.Value("--order", "NAME", &order_, ParseOrder,
-                    "hilbert (default), zorder, linear, tiles, skilling, iceberg-zorder, "
+  const auto parse_order = [this](std::string_view text) -> absl::StatusOr<Order> {
+    LAKECURVE_RETURN_IF_ERROR(ParseOrder(text, spec_));
+    return spec_.order;
+  };
+  Track(flags.Value("--order", "NAME", &order_, parse_order,
+                    "hilbert (default), zorder, linear, tiles, learned:PATTERN as advise gives it, "
+                    "skilling, iceberg-zorder, "
                     "iceberg-zorder-1.11, iceberg-hilbert, delta-zorder, delta-hilbert, "
                     "geo-hilbert or geohash"),
         &given_);

@@ -17,7 +17,15 @@ from lakecurve._key import Key
 from lakecurve._native import VERSION as _VERSION
 from lakecurve._native import cpu_target
 from lakecurve._queries import LogSummary
-from lakecurve._simulation import Advice, Comparison, Forecast, Layout, advise, compare
+from lakecurve._simulation import (
+    Advice,
+    AdvisedForecast,
+    Comparison,
+    Forecast,
+    Layout,
+    advise,
+    compare,
+)
 from lakecurve._tables import (
     AppendResult,
     ConflictError,
@@ -36,6 +44,7 @@ __version__ = _VERSION
 
 __all__ = [
     "Advice",
+    "AdvisedForecast",
     "AppendResult",
     "ClusterResult",
     "Comparison",

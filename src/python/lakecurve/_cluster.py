@@ -94,7 +94,7 @@ def cluster(
             log, _ = saved.read(chosen)
         choice = _native.choose_key(chosen, named, order, log, cuts=cuts, reading=reading)
         warn_of_doubts(choice)
-        spec = choice.spec
+        spec, cuts = choice.spec, choice.cuts
 
     rewrite = _native.RewriteOptions(
         spec,

@@ -1,5 +1,6 @@
 """A fitted clustering key."""
 
+import itertools
 from collections.abc import Callable
 from typing import Self, Unpack, final
 
@@ -11,6 +12,8 @@ from lakecurve._arguments import By, KeyOptions, check_counts, key_spec
 from lakecurve._curves import empty_keys
 from lakecurve._data import ArrowStream, short_batches, table_source, to_reader
 from lakecurve._queries import Queries, QueryLog
+
+_ROWS_TO_DRAW_FROM = 1 << 19
 
 
 @final
@@ -49,7 +52,8 @@ class Key:
         """Fits a key to a sample of `table`, which is read once, a batch at a time.
 
         The order "tiles" needs the number of `files`, and can train on `queries`, which are
-        read as `advise` reads them; its keys are file numbers.
+        read as `advise` reads them; its keys are file numbers. A stream's first rows give
+        the values of their parameters.
         """
         check_counts(files=files)
         if order == "tiles" and files is None:
@@ -59,9 +63,22 @@ class Key:
         log = None
         if queries is not None:
             log = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
-        spec = resolved_spec(reader.schema, by, order, log, **options)
+        batches = short_batches(reader)
+        first: list[pa.RecordBatch] = []
+
+        def some_rows(names: list[str]) -> pa.Table:
+            if isinstance(table, pa.Table):
+                return table.select(names)
+            while (
+                sum(map(len, first)) < _ROWS_TO_DRAW_FROM
+                and (batch := next(batches, None)) is not None
+            ):
+                first.append(batch)
+            return pa.Table.from_batches(first, reader.schema).select(names)
+
+        spec = resolved_spec(reader.schema, by, order, log, some_rows, **options)
         layout = _native.LayoutOptions(files or 1)
-        return cls(_native.Key.fit(spec, short_batches(reader), layout, seed))
+        return cls(_native.Key.fit(spec, itertools.chain(first, batches), layout, seed))
 
     @classmethod
     def from_bytes(cls, blob: bytes | bytearray | memoryview) -> Self:
@@ -128,14 +145,22 @@ def resolved_spec(
     by: By,
     order: str,
     log: QueryLog | None,
+    some_rows: Callable[[list[str]], pa.Table],
     **options: Unpack[KeyOptions],
 ) -> _native.KeySpec:
-    """A spec that is known to suit `schema`, trained on any `log`."""
+    """A spec that is known to suit `schema`, trained on any `log`.
+
+    If that has parameters to draw, `some_rows` is asked for the top-level columns that it needs.
+    """
     spec = key_spec(by, order, **options).resolve(schema)
     if log is None:
         return spec
-    no_rows = table_source(pa.Table.from_batches([], schema))
-    return _native.choose_key(no_rows, spec, order, log.read(no_rows)[0]).spec
+    rows = table_source(pa.Table.from_batches([], schema))
+    workload, summary = log.read(rows)
+    if summary.with_parameters:
+        paths = map(_native.split_column_name, [*spec.columns, *workload.columns])
+        rows = table_source(some_rows(sorted({path[0] for path in paths})))
+    return _native.choose_key(rows, spec, order, workload).spec
 
 
 def compute_keys(key: _native.Key, batch: _native.Batch, row_count: int) -> pa.Array:

@@ -378,6 +378,9 @@ class ReadOptions:
 
 class Workload:
     @property
+    def columns(self) -> list[str]:
+        """Those that its filters read."""
+    @property
     def summary(self) -> Report: ...
     @staticmethod
     def parse(
@@ -391,6 +394,7 @@ class Workload:
 
 class KeyChoice:
     spec: KeySpec
+    cuts: CutOptions
     worth_rewriting: bool
     log_too_short: bool
     notes: list[str]
@@ -430,11 +434,11 @@ def advise(
     data: Source | Input,
     workload: Workload,
     cuts: CutOptions,
+    order: str | None,
     max_columns: int,
     consider_tiles: bool,
     stats_length: int,
     reading: ReadOptions,
-    /,
 ) -> Report: ...
 def explain(
     input: Input, where: str, sql: Sql, table_name: str, reading: ReadOptions, /

@@ -41,6 +41,15 @@ class Layout(Forecast):
     files_opened: Mapping[str, float]
 
 
+@dataclass(frozen=True, kw_only=True)
+class AdvisedForecast(Forecast):
+    """One layout's result in `advise`. Shares are of the table's rows."""
+
+    share_read: float
+    share_read_without_functions: float  #: In an engine that skips nothing by year(day) and such.
+    share_read_unlogged: float  #: By filters on one value or narrow range of any column.
+
+
 class Comparison(Printed, dict[str, Layout]):
     """The layouts that `compare` simulated, by name."""
 
@@ -52,9 +61,11 @@ class Advice(Printed):
     """The best key that `advise` found. Pass `by` and `order` to `cluster` or `optimize`."""
 
     by: dict[str, float]  #: Columns and their weights.
-    order: str  #: "linear" means that a plain sort is best.
-    before: Forecast
-    after: Forecast
+    #: "linear" means that a plain sort is best. A learned curve's has its pattern: "learned:abacb".
+    order: str
+    before: AdvisedForecast
+    after: AdvisedForecast
+    fixed: AdvisedForecast  #: Under the best Hilbert key or plain sort.
     worth_rewriting: bool
     #: How many queries repay the rewrite. 0 if none would, or if the size on disk is unknown.
     break_even_queries: float
@@ -126,7 +137,8 @@ def advise(
     ignore_unknown_columns: bool = False,
     dialect: str | None = None,
     time_zone: str | None = None,
-    max_columns: int = 4,
+    order: str | None = None,
+    max_columns: int = 32,
     consider_tiles: bool = False,
     files: int | None = None,
     file_size: Size | None = None,
@@ -137,7 +149,11 @@ def advise(
     memory: Size | None = None,
     threads: int | None = None,
 ) -> Advice:
-    """Chooses key columns, weights and an order for `queries`. Options are as for `compare`."""
+    """Chooses key columns, weights and an order for `queries`.
+
+    With `order`, such as "hilbert", "learned" or "tiles", it chooses only the columns for that.
+    A Hilbert key gets at most 4, and a learned curve 8. Other options are as for `compare`.
+    """
     check_counts(max_columns=max_columns, stats_length=stats_length or None)
     cuts = cut_options(files, file_size, size_tolerance, row_group_rows)
     reading = read_options(memory, threads, seed)
@@ -146,14 +162,15 @@ def advise(
     sql = _native.Sql(dialect, time_zone)
     saved = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
     log, summary = saved.read(rows)
-    report = _native.advise(rows, log, cuts, max_columns, consider_tiles, length, reading)
+    report = _native.advise(rows, log, cuts, order, max_columns, consider_tiles, length, reading)
     facts = facts_of(report)
     advice = record(
         Advice,
         facts,
         by=dict(zip(facts["by"], facts["weights"], strict=True)),
-        before=_forecast(Forecast, facts["before"]),
-        after=_forecast(Forecast, facts["after"]),
+        before=_forecast(AdvisedForecast, facts["before"]),
+        after=_forecast(AdvisedForecast, facts["after"]),
+        fixed=_forecast(AdvisedForecast, facts["best_fixed"]["after"]),
         break_even_queries=facts["break_even_queries"] or 0.0,
         notes=tuple(facts["notes"]),
         log=summary,

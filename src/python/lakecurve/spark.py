@@ -30,6 +30,7 @@ _Result = TypeVar("_Result")
 
 _ROW_ID = "__lakecurve_row_id"
 _PLACE = "__lakecurve_place"
+_ROWS_TO_DRAW_FROM = 10_000
 
 
 def cluster(
@@ -58,11 +59,16 @@ def cluster(
     """
     check_counts(files=files, sample_rows=sample_rows)
     layout = _native.LayoutOptions(files, size_tolerance=size_tolerance)
-    sql = _native.Sql(dialect, time_zone)
+    reading = _native.Sql(dialect, time_zone)
     log = None
     if queries is not None:
-        log = QueryLog(queries, sql, table_name, query_column, ignore_unknown_columns)
-    spec = resolved_spec(_arrow_schema(df), by, order, log, **options)
+        log = QueryLog(queries, reading, table_name, query_column, ignore_unknown_columns)
+
+    def some_rows(names: list[str]) -> pa.Table:
+        chosen = df.select([_column(_native.join_column_name([name])) for name in names])
+        return chosen.orderBy(sql.rand(seed)).limit(_ROWS_TO_DRAW_FROM).toArrow()
+
+    spec = resolved_spec(_arrow_schema(df), by, order, log, some_rows, **options)
     columns = [_column(name) for name in spec.columns]
 
     row_count = df.count()

@@ -54,7 +54,8 @@ def advised_keys(table: Snapshot, choice: _native.KeyChoice, *, insists: bool) -
     if not choice.worth_rewriting and not insists:
         stored = choose_keys(table, None, None)
         if stored is None or (stored.spec.by, stored.spec.order) != (spec.by, spec.order):
-            warn(" ".join([*choice.notes, f"Give by={spec.by!r} to cluster by that all the same."]))
+            given = f"by={spec.by!r} and order={spec.order!r}"
+            warn(" ".join([*choice.notes, f"Give {given} to cluster by that all the same."]))
         return stored
     warn_of_doubts(choice)
     keys = choose_keys(table, spec.by, spec.order)

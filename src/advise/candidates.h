@@ -1,0 +1,33 @@
+// Which of a table's columns the advisor reads, and which of those a key may use.
+
+#ifndef LAKECURVE_SRC_ADVISE_CANDIDATES_H_
+#define LAKECURVE_SRC_ADVISE_CANDIDATES_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "lakecurve/key/spec.h"
+#include "lakecurve/simulate/table.h"
+#include "lakecurve/simulate/workload.h"
+
+namespace lakecurve::internal {
+
+// The FilteredColumns of `log`, and a few others for the background. With none, an empty table.
+absl::StatusOr<Table> ReadToAdvise(const TableReader& reader, const Workload& log);
+
+struct ColumnChoice {
+  // Up to 32 positions in the table: first the most filtered, then those that no filter reads.
+  std::vector<size_t> columns;
+  size_t filtered_count = 0;
+};
+
+absl::StatusOr<ColumnChoice> ChooseColumns(const Table& table, const Workload& log);
+
+// Takes out of a trained tiles key the strings that no query bounds, as LIKE '%a%' does not. They
+// are often long, and would crowd the rows out of its sample.
+void DropIdleText(KeySpec& spec);
+
+}  // namespace lakecurve::internal
+
+#endif  // LAKECURVE_SRC_ADVISE_CANDIDATES_H_

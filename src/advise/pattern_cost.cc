@@ -1,0 +1,173 @@
+#include "advise/pattern_cost.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "base/equal_parts.h"
+#include "base/random.h"
+#include "base/vectorized.h"
+#include "curve/pattern.h"
+#include "learn/demand.h"
+#include "rank/dense_ranks.h"
+#include "simulate/training.h"
+
+namespace lakecurve::internal {
+namespace {
+
+using learn::Box;
+using learn::Code;
+
+// The constants are tuned on the learned benchmark.
+constexpr double kRowsABox = 32;
+constexpr double kMinRows = 20'000;
+constexpr size_t kBitsWithinABox = 5;
+constexpr size_t kKeyBits = 16;
+// A box ends between the largest cells within this share of its size from an equal cut, as a rough
+// stand-in for the cuts of a real layout.
+constexpr double kReach = 0.1;
+
+// Appends the places of a partition's rows, which has a key of its own.
+void AddPlaces(const ColumnView& values, std::span<const uint32_t> kept,
+               std::vector<uint16_t>& places) {
+  const DenseRanks dense = RankDensely(values);
+  std::vector<uint16_t> by_rank;
+  for (uint64_t below = 0; const uint32_t count : dense.counts) {
+    by_rank.push_back(PatternPlace(below, count, values.size()) >> 48);
+    below += count;
+  }
+  for (const uint32_t row : kept) places.push_back(by_rank[dense.ranks[row]]);
+}
+
+}  // namespace
+
+PatternCost::PatternCost(const Miniature& miniature, const Workload& log, double caution,
+                         uint64_t seed)
+    : places_(miniature.fields().size()) {
+  learn::Space space;
+  for (size_t c = 0; c < places_.size(); ++c) {
+    space.AddColumn(miniature.values(c), RankDensely(miniature.values(c)));
+  }
+  whole_ = space.whole();
+  size_t box_count = 0;
+  for (const PartitionPlan& plan : miniature.partitions()) box_count += plan.cuts.file_count;
+  model_.emplace(learn::Locate(BoxesOf(log, miniature.fields()), space, box_count, caution));
+
+  const auto row_count = static_cast<double>(space.points().size());
+  const double share =
+      std::min(1.0, std::max(kMinRows, kRowsABox * static_cast<double>(box_count)) / row_count);
+  const double rows_a_box = row_count * share / static_cast<double>(box_count);
+  shortfall_ = static_cast<float>((1 - share * miniature.share()) / std::max(rows_a_box - 1, 2.0));
+
+  Random random(seed);
+  for (const PartitionPlan& plan : miniature.partitions()) {
+    std::vector<uint32_t> kept(plan.rows.size());
+    std::iota(kept.begin(), kept.end(), 0);
+    random.Shuffle(kept);
+    kept.resize(static_cast<size_t>(std::ceil(share * static_cast<double>(kept.size()))));
+    for (const uint32_t row : kept) points_.push_back(space.points()[plan.rows[row]]);
+    for (size_t c = 0; c < places_.size(); ++c) {
+      AddPlaces(miniature.values(c).Select(plan.rows), kept, places_[c]);
+    }
+    const size_t boxes = std::min<size_t>(plan.cuts.file_count, kept.size());
+    const size_t key_bits = std::min<size_t>(std::bit_width(boxes - 1) + kBitsWithinABox, kKeyBits);
+    partitions_.push_back({kept.size(), boxes, key_bits});
+    pattern_size_ = std::max(pattern_size_, key_bits);
+    boxes_.resize(boxes_.size() + boxes);
+  }
+  keys_.resize(points_.size());
+  sorted_.resize(points_.size());
+  ends_.resize(boxes_.size());
+  prices_.resize(boxes_.size());
+}
+
+double PatternCost::operator()(const BitPattern& pattern) {
+  GatherBoxes(pattern);
+  return PriceBoxes();
+}
+
+double PatternCost::Slope(const BitPattern& pattern, size_t column) {
+  const double cost = (*this)(pattern);
+  double widened = 0;
+  for (Box& box : boxes_) {
+    widened += (box.low[column] - whole_.low[column]) + (whole_.high[column] - box.high[column]);
+    box.low[column] = whole_.low[column];
+    box.high[column] = whole_.high[column];
+  }
+  return widened == 0 ? 0 : (PriceBoxes() - cost) / widened;
+}
+
+// The top 16 bits of what PatternTerm gives.
+void PatternCost::ComputeKeys(const BitPattern& pattern) {
+  std::ranges::fill(keys_, 0);
+  std::array<int, learn::kMaxColumns> drawn{};
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    const auto bit = static_cast<uint16_t>(0x8000 >> drawn[pattern[i]]++);
+    const auto flip = static_cast<uint16_t>(0xffff >> i);
+    Vectorized([=, keys = std::span(keys_), places = places_[pattern[i]].data()] {
+      for (size_t row = 0; row < keys.size(); ++row)
+        keys[row] ^= (places[row] & bit) != 0 ? flip : 0;
+    });
+  }
+}
+
+void PatternCost::GatherBoxes(const BitPattern& pattern) {
+  ComputeKeys(pattern);
+  for (size_t first_row = 0, first_box = 0; const auto [rows, boxes, key_bits] : partitions_) {
+    const std::span<uint32_t> ends(&ends_[first_box], boxes);
+    SortAndCut({&keys_[first_row], rows}, key_bits, ends);
+    Vectorized([ends, boxes = &boxes_[first_box], points = &points_[first_row],
+                sorted = sorted_.data(), &whole = whole_, shortfall = shortfall_] {
+      for (size_t i = 0, position = 0; i < ends.size(); ++i) {
+        Box box = Box::Empty();
+        for (const size_t end = ends[i]; position < end; ++position)
+          box.Include(points[sorted[position]]);
+        for (size_t c = 0; c < learn::kMaxColumns; ++c) {
+          const auto more =
+              static_cast<int>(shortfall * static_cast<float>(box.high[c] - box.low[c]));
+          boxes[i].low[c] = static_cast<Code>(std::max(box.low[c] - more, +whole.low[c]));
+          boxes[i].high[c] = static_cast<Code>(std::min(box.high[c] + more, +whole.high[c]));
+        }
+      }
+    });
+    first_row += rows;
+    first_box += boxes;
+  }
+}
+
+// Fills sorted_ with one partition's rows. No box is empty.
+void PatternCost::SortAndCut(std::span<const uint16_t> keys, size_t key_bits,
+                             std::span<uint32_t> ends) {
+  const size_t shift = kKeyBits - key_bits;
+  counts_.assign(size_t{1} << key_bits, 0);
+  uint32_t* const next = counts_.data();
+  uint32_t* const sorted = sorted_.data();
+  for (const uint16_t key : keys) ++next[key >> shift];
+  std::exclusive_scan(counts_.begin(), counts_.end(), counts_.begin(), 0U);
+  for (uint32_t row = 0; row < keys.size(); ++row) sorted[next[keys[row] >> shift]++] = row;
+
+  const auto reach = static_cast<size_t>(kReach * static_cast<double>(keys.size()) /
+                                         static_cast<double>(ends.size()));
+  for (size_t i = 0; i + 1 < ends.size(); ++i) {
+    ends[i] = EqualEnd(keys.size(), ends.size(), i + 1);
+    const uint32_t below = keys[sorted[ends[i] - reach - 1]] >> shift;
+    const uint32_t above = keys[sorted[ends[i] + reach]] >> shift;
+    if (below != above) ends[i] = next[(above & -std::bit_floor(below ^ above)) - 1];
+  }
+  ends.back() = keys.size();
+}
+
+double PatternCost::PriceBoxes() {
+  model_->Price(boxes_, prices_);
+  double total = 0;
+  for (size_t box = 0; const Partition& partition : partitions_) {
+    for (uint32_t i = 0, begin = 0; i < partition.box_count; ++i, begin = ends_[box++]) {
+      total += static_cast<double>(prices_[box]) * (ends_[box] - begin);
+    }
+  }
+  return total / static_cast<double>(points_.size());
+}
+
+}  // namespace lakecurve::internal
