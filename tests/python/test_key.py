@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from lakecurve import Key, hilbert_encode
+from lakecurve import Key, _native, hilbert_encode
+from lakecurve._key import resolved_spec
+from lakecurve._queries import QueryLog
 
 
 def test_every_library_gives_the_same_key(grid, grid_in_any_library):
@@ -22,6 +24,33 @@ def test_sorting_by_the_key_makes_square_files(grid):
     ordered = grid.take(pc.sort_indices(Key.fit(grid, by="a, url").compute(grid)))
     for file in ordered.to_batches(256):
         assert (len(file["a"].unique()), len(file["url"].unique())) == (16, 16)
+
+
+def test_a_learned_key_keeps_its_pattern(grid):
+    key = Key.fit(grid, by="a, url", order="learned:aaab")
+    assert pickle.loads(pickle.dumps(key)).order == "learned:aaab"
+    ordered = grid.take(pc.sort_indices(key.compute(grid)))
+    for file in ordered.to_batches(256):
+        assert (len(file["a"].unique()), len(file["url"].unique())) == (8, 32)
+
+
+@pytest.mark.parametrize("as_stream", [False, True])
+def test_tiles_draw_parameters_from_the_rows(grid, as_stream):
+    rows = grid.to_reader(1000) if as_stream else grid
+    key = Key.fit(rows, "a, url", order="tiles", files=16, queries="url = ?")
+    files = grid.append_column("file", key.compute(grid)).group_by("file")
+    assert (
+        files.aggregate([("url", "count_distinct")])["url_count_distinct"].to_pylist() == [4] * 16
+    )
+
+
+def test_a_spec_takes_its_training_to_other_processes(grid):
+    log = QueryLog("url = ?", _native.Sql(None, None), "", "", False)
+    spec = pickle.loads(
+        pickle.dumps(resolved_spec(grid.schema, "a,url", "tiles", log, grid.select))
+    )
+    key = Key(_native.Key.fit(spec, grid.to_batches(), _native.LayoutOptions(16), 0))
+    assert key == Key.fit(grid, "a, url", order="tiles", files=16, queries="url = ?")
 
 
 def test_raw_keys_are_the_curve_s_across_batches():

@@ -31,7 +31,7 @@ def partitions(df):
     return df.select("id").rdd.map(lambda row: row.id).glom().collect()
 
 
-@pytest.mark.parametrize("order", ["hilbert", "tiles"])
+@pytest.mark.parametrize("order", ["hilbert", "tiles", "learned:abba"])
 def test_rows_are_unchanged_and_prune_as_well_as_on_one_machine(spark, tmp_path, order):
     source = events(spark, 300_000)
     lakecurve.spark.cluster(source, BY, 20, order=order).write.parquet(str(tmp_path / "spark"))
@@ -40,9 +40,17 @@ def test_rows_are_unchanged_and_prune_as_well_as_on_one_machine(spark, tmp_path,
     assert pq.read_table(tmp_path / "spark").sort_by("id").to_pydict() == rows.to_pydict()
     sizes = [pq.read_metadata(path).num_rows for path in tmp_path.glob("spark/*.parquet")]
     assert len(sizes) == 20
-    assert 0.89 * 15_000 < min(sizes) <= max(sizes) < 1.11 * 15_000
+    slack = 0.16 if order.startswith("learned") else 0.11
+    assert (1 - slack) * 15_000 < min(sizes) <= max(sizes) < (1 + slack) * 15_000
     lakecurve.cluster(rows, BY, tmp_path / "here", order=order, files=20)
     assert files_opened(tmp_path / "spark") <= 1.05 * files_opened(tmp_path / "here")
+
+
+def test_tiles_train_on_parameters(spark):
+    log = ["SELECT * FROM events WHERE a = ? AND id > ?"]
+    clustered = lakecurve.spark.cluster(events(spark, 8000), BY, 4, order="tiles", queries=log)
+    parts = clustered.select("a").rdd.map(lambda row: row.a).glom().collect()
+    assert sum(len(set(part)) for part in parts) <= 1003  # No value of a is in two, or hardly.
 
 
 def test_there_are_two_executor_processes(spark):

@@ -70,6 +70,15 @@ def test_renamed_dropped_and_widened_columns_keep_their_meaning(iceberg):
     assert (len(iceberg.files("a = 2")), len(iceberg.files("a = 1"))) == (1, 0)
 
 
+def test_a_learned_curve_outlives_one_of_its_columns(iceberg):
+    iceberg.fill({"a": [1], "b": [2], "c": [3]})
+    lakecurve.optimize(iceberg.table, "a,b,c", order="learned:cabcb")
+    iceberg.table.update_schema().delete_column("a").rename_column("c", "d").commit()
+    with pytest.warns(UserWarning, match="a has been dropped"):
+        result = lakecurve.optimize(iceberg.table)
+    assert (result.by, result.order) == (("b", "d"), "learned:baba")
+
+
 def test_stored_keys_follow_their_columns(iceberg):
     iceberg.fill({"a": [1], "b": [2]})
     lakecurve.optimize(iceberg.table, "a,b")

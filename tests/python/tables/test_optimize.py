@@ -234,6 +234,26 @@ def test_auto_takes_the_keys_from_the_queries(lake):
     assert len(lake.files("y = 50")) <= 2
 
 
+def test_a_learned_curve_serves_later_runs_until_the_columns_change(lake):
+    lake.fill(noise(20000))
+    queries = [f"{name} = {value}" for value in range(100) for name in "xxy"]
+    options = {"queries": queries, "order": "learned", "target_file_size": "10KB"}
+    first = lakecurve.optimize(lake.table, "auto", **options)
+    assert first.order.startswith("learned:")
+    assert lake.properties()["lakecurve.order"] == first.order
+    assert not lakecurve.optimize(lake.table).committed
+
+    lake.append(noise(20000, seed=1))
+    later = lakecurve.optimize(lake.table)
+    assert (later.by, later.order, later.rows_rewritten > 0) == (first.by, first.order, True)
+    assert len(lake.files("x = 50")) < 0.4 * len(lake.files())
+
+    assert lakecurve.optimize(lake.table, first.by, dry_run=True).order == first.order
+    assert lakecurve.optimize(lake.table, "z,y", dry_run=True).order == "hilbert"
+    other = "learned:bba" if first.order != "learned:bba" else "learned:ab"
+    assert lakecurve.optimize(lake.table, order=other, full=True).rows_rewritten == 40000
+
+
 def test_auto_rewrites_nothing_if_that_would_not_pay(lake):
     rows = noise(20000).sort_by("y")
     lake.fill(*(rows[start : start + 1000] for start in range(0, 20000, 1000)))
