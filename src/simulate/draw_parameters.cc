@@ -19,10 +19,8 @@ using internal::Invalid;
 using internal::OpenFilter;
 using internal::Parameter;
 
-// The whole of a log's weight is worth this many draws. A statement gets no more of them than it
-// has runs, unless those are fewer than kLeastDraws.
+// The whole of a log's weight is worth this many draws.
 constexpr double kAllDraws = 1000;
-constexpr double kLeastDraws = 16;
 // Each draw binds the statement again, so a long one gets fewer.
 constexpr double kMaxDrawnBytes = 4e6;
 constexpr int kTriesForAValue = 32;
@@ -131,8 +129,7 @@ absl::StatusOr<Workload> DrawParameters(const Workload& workload, const Table& t
     }
     const double share = weights[i] > 0 ? kAllDraws * weights[i] / total : 1;
     const auto draws =
-        std::max(1L, std::lround(std::min({share, std::max(weights[i], kLeastDraws),
-                                           kMaxDrawnBytes / open->root->text.size()})));
+        std::max(1L, std::lround(std::min(share, kMaxDrawnBytes / open->root->text.size())));
     std::vector<Parameter> parameters = open->parameters;
     for (int64_t draw = 0; draw < draws; ++draw) {
       LAKECURVE_RETURN_IF_ERROR(drawer.Draw(parameters));

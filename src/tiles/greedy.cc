@@ -20,6 +20,10 @@ constexpr uint32_t kMaxLopsidedDepth = 48;
 constexpr uint32_t kMostTilesForTies = 8;
 
 constexpr int kBestRating = 255;
+// A cut that misses a whole number of tiles by half of one may force cuts among ties further down.
+// It needs some 16 times the queries' ends to be tried, and loses this share of its score.
+constexpr float kRatingOffset = 16;
+constexpr double kMissCost = 0.04;
 
 // How many rows `tile_count` tiles may have, more or fewer than their share. A large part uses only
 // some of the tolerance, and so leaves room for the cuts within it.
@@ -90,7 +94,7 @@ void Greedy::RatePositions(const Part& part, const Sizing& sizing, bool is_deep,
   }
 }
 
-// In each window, the edge between values at which most queries end, and then the best rated.
+// In each window, the edge between values at which most queries end for its rating.
 void Greedy::FindPlaces(const Point* points, std::span<const uint32_t> list, size_t column,
                         const learn::CostModel& model, Freedom freedom) {
   places_.clear();
@@ -105,7 +109,9 @@ void Greedy::FindPlaces(const Point* points, std::span<const uint32_t> list, siz
     for (uint32_t position = begin; below != last; ++position) {
       const learn::Code above = code_at(position);
       if (above != below && ratings_[position] != 0) {
-        const std::pair merit(model.EndsBetween(column, below, above), ratings_[position]);
+        const uint8_t rating = ratings_[position];
+        const std::pair merit(model.EndsBetween(column, below, above) * (rating + kRatingOffset),
+                              rating);
         if (merit > best_merit) std::tie(best, best_merit) = std::pair(position, merit);
       }
       below = above;
@@ -154,8 +160,8 @@ Offer Greedy::BestPlace(uint32_t column, size_t first, size_t end, const Part& p
     const double left = static_cast<double>(prices_[2 * i]) * position;
     const double right = static_cast<double>(prices_[2 * i + 1]) * (part.rows.size() - position);
     const uint32_t left_tiles = balance.TilesBefore(position);
-    const double score =
-        (cost - left - right) / std::sqrt(Entropy(1.0 * left_tiles / part.tile_count));
+    double score = (cost - left - right) / std::sqrt(Entropy(1.0 * position / part.rows.size()));
+    score -= std::abs(score) * kMissCost * (kBestRating - ratings_[position]) / kBestRating;
     if (score <= best.score) continue;
     best = {column, position, left_tiles, score, {left, right}};
     best_place = i;

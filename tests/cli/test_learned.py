@@ -20,7 +20,8 @@ def sales(tmp_path_factory):
     random = np.random.default_rng(0)
     path = tmp_path_factory.mktemp("sales") / "sales.parquet"
     columns = {name: random.integers(0, 1000, ROWS) for name in ["day", "store", "item", "price"]}
-    write(path, {**columns, "region": random.choice(REGIONS, ROWS)})
+    flags = {name: random.integers(0, 2, ROWS) for name in ["online", "member"]}
+    write(path, {**columns, **flags, "region": random.choice(REGIONS, ROWS)})
     return path
 
 
@@ -29,11 +30,11 @@ def dashboard(seed):
     random = np.random.default_rng(seed)
     for _ in range(60):
         store, item, region = *map(int, random.integers(0, 1000, 2)), str(random.choice(REGIONS))
-        yield {"day": (750, 999)}
-        yield {"day": (750, 999), "store": (store, store)}
-        yield {"region": (region, region), "item": (item, item)}
-        yield {"region": (region, region)}
-        yield {"price": (500, 999), "day": (0, 749)}
+        yield {"day": (500, 999)}
+        yield {"online": (store % 2, store % 2), "item": (item, item)}
+        yield {"member": (item % 2, item % 2)}
+        yield {"region": (region, region), "online": (1, 1)}
+        yield {"price": (500, 999) if store < 500 else (0, 499)}
 
 
 def sql_of(box):
@@ -118,7 +119,8 @@ def test_a_learned_curve_works_in_another_engine_s_sort(lakecurve, sales, histor
     assert share_read(tmp_path / "out", dashboard(2)) < 1.2 * advice["after"]["share_read"]
 
     compared = lakecurve.json("compare", sales, *key, "--queries", history, "--files", FILES)
-    assert compared["layouts"][-1]["name"] == "learned"
+    (learned,) = (each for each in compared["layouts"] if each["name"] == "learned")
+    assert learned["mean_files_opened"] == pytest.approx(advice["after"]["mean_files_opened"], 0.05)
 
 
 def test_parameters_train_and_score_as_values_do(lakecurve, sales, tmp_path):

@@ -55,6 +55,18 @@ TEST(TrainedTiles, FindTheLastOfThirtyTwoColumnsAndGoOnIntoRowGroups) {
   EXPECT_EQ(MeanPartsOpened(columns[31], layout.permutation, layout.row_group_ends), 1);
 }
 
+TEST(TrainedTiles, PartNoValueWhereWholeValuesFillTheFiles) {
+  for (const auto& [count, files] : {std::pair(60, 12U), std::pair(36, 9U), std::pair(100, 20U)}) {
+    const int64_t values = count;
+    const std::vector<int64_t> rows = ShuffledNumbers(values * 50);
+    const Columns columns = {Relabel(rows, [=](int64_t n) { return n % values; }), ColumnOf(rows)};
+    std::vector<std::pair<size_t, int64_t>> tests;
+    for (int64_t value = 0; value < values; ++value) tests.emplace_back(0, value);
+    const Layout layout = Trained(columns, Equalities(2, tests), {files});
+    EXPECT_EQ(MeanPartsOpened(columns[0], layout.permutation, layout.file_ends), 1) << values;
+  }
+}
+
 TEST(TrainedTiles, HeedWeightsAndAlternatives) {
   const Columns columns = UniformColumns(10'000, {2, 2});
   const auto cut_column = [&](const QueryBoxes& queries) {
