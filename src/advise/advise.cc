@@ -16,6 +16,7 @@
 #include "advise/verdict.h"
 #include "base/status.h"
 #include "key/specs.h"
+#include "layout/tolerance.h"
 #include "simulate/storage.h"
 #include "simulate/training.h"
 
@@ -40,9 +41,6 @@ constexpr double kCurveMargin = 0.005;
 // The background is a sample too.
 constexpr double kBackgroundNoise = 0.02;
 constexpr double kMaxCaution = 25;
-
-// Under this, a tree that is cut into so many files finds too few places between values.
-constexpr double kTreeTolerance = 0.15;
 
 bool IsLearned(std::optional<Order> order) {
   return order == Order::kLearned || order == Order::kTiles;
@@ -140,7 +138,11 @@ class Advisor {
     std::vector<internal::RankedColumn> ranked;
     std::vector<std::string> varying;
     for (size_t c = 0; c < choice.columns.size(); ++c) {
-      if (!miniature_->Varies(c)) continue;
+      if (!miniature_->Varies(c)) {
+        if (c < choice.filtered_count && miniature_->partitions().size() > 1)
+          partition_columns_.push_back(c);
+        continue;
+      }
       varying.push_back(NameOf(c));
       if (c >= choice.filtered_count) continue;
       candidates_.push_back(c);
@@ -243,13 +245,16 @@ class Advisor {
   absl::StatusOr<KeyTrial> TrainTree() const {
     LAKECURVE_RETURN_IF_ERROR(Report("training a tree", 0, 0));
     KeySpec spec{.order = Order::kTiles};
-    for (const size_t c : candidates_) spec.columns.push_back({NameOf(c)});
-    LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log_, table_.fields, spec));
-    internal::DropIdleText(spec);
-    spec.columns.resize(std::min(spec.columns.size(), options_.max_columns));
-    LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(parts_.training, table_.fields, spec));
+    std::vector<Field> fields;
+    for (const size_t c : candidates_) fields.push_back(miniature_->fields()[c]);
+    // By these, each partition's tree tells which queries read it.
+    for (const size_t c : partition_columns_) fields.push_back(miniature_->fields()[c]);
+    spec.columns = internal::TreeColumns(fields, log_, options_.max_columns);
+    LAKECURVE_RETURN_IF_ERROR(
+        internal::TrainTiles(parts_.training, table_.fields, spec, options_.stats_length));
     CutOptions cuts = options_.cuts;
-    if (cuts.file_count > 0) cuts.size_tolerance = cuts.size_tolerance.value_or(kTreeTolerance);
+    if (cuts.file_count > 0)
+      cuts.size_tolerance = cuts.size_tolerance.value_or(internal::kLearnedTolerance);
     return tester_.Try(std::move(spec), cuts);
   }
 
@@ -260,7 +265,7 @@ class Advisor {
       for (size_t c = 0; c < best.spec.columns.size(); ++c) {
         best.spec.columns[c].weight = std::min(std::round(best.slab_counts[c]), 1000.0);
       }
-      return internal::TrainTiles(log_, table_.fields, best.spec);
+      return internal::TrainTiles(log_, table_.fields, best.spec, options_.stats_length);
     }
     if (best.spec.order != Order::kLearned || parts_.held_out.filters.empty())
       return absl::OkStatus();
@@ -286,6 +291,8 @@ class Advisor {
 
   std::optional<internal::Miniature> miniature_;
   std::vector<size_t> candidates_;  // Positions in the miniature, the most filtered first.
+  std::vector<size_t>
+      partition_columns_;  // Likewise, of those that are filtered but no candidates.
   double caution_ = 1;
   Advice advice_;
 };

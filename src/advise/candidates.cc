@@ -1,14 +1,15 @@
 #include "advise/candidates.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "base/equal_parts.h"
 #include "base/status.h"
 #include "column/ordinal.h"
 #include "column/value.h"
-#include "key/specs.h"
 #include "learn/space.h"
+#include "simulate/training.h"
 
 namespace lakecurve::internal {
 namespace {
@@ -47,17 +48,25 @@ absl::StatusOr<ColumnChoice> ChooseColumns(const Table& table, const Workload& l
   return choice;
 }
 
-void DropIdleText(KeySpec& spec) {
-  const QueryBoxes& queries = spec.tiles.queries;
-  const auto is_all_null = [](const Column& column) {
-    return std::ranges::none_of(ValuesOf(column.view()), &Value::valid);
+std::vector<KeyColumn> TreeColumns(std::span<const Field> fields, const Workload& log,
+                                   size_t count) {
+  const QueryBoxes queries = BoxesOf(log, fields, /*stats_length=*/0);
+  const auto is_bounded = [&](size_t c) {
+    return std::ranges::any_of(std::array{&queries.lower, &queries.upper}, [c](const auto* bounds) {
+      return !bounds->empty() && std::ranges::any_of(ValuesOf((*bounds)[c].view()), &Value::valid);
+    });
   };
-  for (size_t c = queries.lower.size(); c-- > 0 && spec.columns.size() > 1;) {
-    if (queries.lower[c].type().is_variable_width() && is_all_null(queries.lower[c]) &&
-        is_all_null(queries.upper[c]) && is_all_null(queries.is_null[c])) {
-      DropColumn(c, spec);
-    }
+  const auto asks_for_null = [&](size_t c) {
+    return !queries.is_null.empty() &&
+           std::ranges::any_of(ValuesOf(queries.is_null[c].view()), &Value::ordinal);
+  };
+  std::vector<KeyColumn> columns;
+  for (size_t c = 0; c < fields.size() && columns.size() < count; ++c) {
+    if (!fields[c].type.is_variable_width() || is_bounded(c) || asks_for_null(c))
+      columns.push_back({fields[c].name});
   }
+  if (columns.empty()) columns.push_back({fields[0].name});
+  return columns;
 }
 
 }  // namespace lakecurve::internal

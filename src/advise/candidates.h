@@ -4,6 +4,7 @@
 #define LAKECURVE_SRC_ADVISE_CANDIDATES_H_
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -24,9 +25,10 @@ struct ColumnChoice {
 
 absl::StatusOr<ColumnChoice> ChooseColumns(const Table& table, const Workload& log);
 
-// Takes out of a trained tiles key the strings that no query bounds, as LIKE '%a%' does not. They
-// are often long, and would crowd the rows out of its sample.
-void DropIdleText(KeySpec& spec);
+// The first `count` of `fields`, less the strings that no query bounds, as LIKE '%a%' does not.
+// Those are often long, and would crowd the rows out of a tree's sample.
+std::vector<KeyColumn> TreeColumns(std::span<const Field> fields, const Workload& log,
+                                   size_t count);
 
 }  // namespace lakecurve::internal
 

@@ -68,7 +68,7 @@ absl::StatusOr<KeyChoice> ChooseKey(const KeyRequest& request, const TableReader
     LAKECURVE_ASSIGN_OR_RETURN(const Table table, reader.Read(FilteredColumns(log)));
     LAKECURVE_ASSIGN_OR_RETURN(log, DrawParameters(log, table, /*seed=*/0));
   }
-  LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log, fields, choice.spec));
+  LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(log, fields, choice.spec, request.stats_length));
   return choice;
 }
 

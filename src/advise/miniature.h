@@ -33,6 +33,7 @@ class Miniature {
   std::span<const PartitionPlan> partitions() const { return partitions_; }
   // Of the rows that those partitions have in the whole table.
   double share() const { return share_; }
+  size_t stats_length() const { return stats_length_; }
 
   // Whether any partition holds two values of the column at `column` in fields().
   bool Varies(size_t column) const;

@@ -25,9 +25,10 @@ constexpr double kRowsABox = 32;
 constexpr double kMinRows = 20'000;
 constexpr size_t kBitsWithinABox = 5;
 constexpr size_t kKeyBits = 16;
-// A box ends between the largest cells within this share of its size from an equal cut, as a rough
-// stand-in for the cuts of a real layout.
-constexpr double kReach = 0.1;
+// A box ends between the largest cells within this share of the tolerance from an equal cut, as a
+// rough stand-in for the cuts of a real layout.
+constexpr double kReach = 2.0 / 3;
+constexpr double kMaxReach = 0.25;  // Of a box, so that none is empty.
 
 // Appends the places of a partition's rows, which has a key of its own.
 void AddPlaces(const ColumnView& values, std::span<const uint32_t> kept,
@@ -53,13 +54,17 @@ PatternCost::PatternCost(const Miniature& miniature, const Workload& log, double
   whole_ = space.whole();
   size_t box_count = 0;
   for (const PartitionPlan& plan : miniature.partitions()) box_count += plan.cuts.file_count;
-  model_.emplace(learn::Locate(BoxesOf(log, miniature.fields()), space, box_count, caution));
+  model_.emplace(learn::Locate(BoxesOf(log, miniature.fields(), miniature.stats_length()), space,
+                               box_count, caution));
 
   const auto row_count = static_cast<double>(space.points().size());
   const double share =
       std::min(1.0, std::max(kMinRows, kRowsABox * static_cast<double>(box_count)) / row_count);
   const double rows_a_box = row_count * share / static_cast<double>(box_count);
   shortfall_ = static_cast<float>((1 - share * miniature.share()) / std::max(rows_a_box - 1, 2.0));
+
+  const std::optional<double> tolerance = miniature.partitions()[0].cuts.size_tolerance;
+  reach_ = std::min(kReach * tolerance.value_or(DefaultSizeTolerance(Order::kLearned)), kMaxReach);
 
   Random random(seed);
   for (const PartitionPlan& plan : miniature.partitions()) {
@@ -148,7 +153,7 @@ void PatternCost::SortAndCut(std::span<const uint16_t> keys, size_t key_bits,
   std::exclusive_scan(counts_.begin(), counts_.end(), counts_.begin(), 0U);
   for (uint32_t row = 0; row < keys.size(); ++row) sorted[next[keys[row] >> shift]++] = row;
 
-  const auto reach = static_cast<size_t>(kReach * static_cast<double>(keys.size()) /
+  const auto reach = static_cast<size_t>(reach_ * static_cast<double>(keys.size()) /
                                          static_cast<double>(ends.size()));
   for (size_t i = 0; i + 1 < ends.size(); ++i) {
     ends[i] = EqualEnd(keys.size(), ends.size(), i + 1);

@@ -54,6 +54,7 @@ class PatternCost {
   learn::Box whole_;
   // What a box of so few rows falls short of the real one, on each side, as a share of its width.
   float shortfall_ = 0;
+  double reach_ = 0;  // How far a box may end from an equal cut, as a share of its rows.
   std::optional<learn::CostModel> model_;
 
   std::vector<uint16_t> keys_;

@@ -75,6 +75,11 @@ void AddVerdicts(double judged_queries, Advice& advice) {
                 ? " None could be held out, so other queries may gain less than is shown."
                 : ""));
   }
+  if (advice.fixed.cost.row_share < advice.after.cost.row_share) {
+    advice.notes.push_back(Cat("The log's queries would read less by ",
+                               FormatKeyColumns(advice.fixed_spec.columns), " in ",
+                               OrderName(advice.fixed_spec.order), " order."));
+  }
   NoteFunctions(advice);
   JudgeRewrite(advice);
 }

@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "key/check_spec.h"
 #include "key/model.h"
-#include "learn/demand.h"
+#include "learn/boxes.h"
 #include "tiles/fit.h"
 #include "tiles/router.h"
 #include "tiles/tree.h"
@@ -56,45 +56,19 @@ absl::Status CheckShape(const TileOptions& options) {
                  options.size_tolerance);
 }
 
-// One of the boxes' vectors of columns. `type` is theirs, or kNull if each has its key column's.
-absl::Status CheckBounds(const KeySpec& spec, std::span<const Column> bounds, Type type,
-                         size_t box_count) {
-  if (!bounds.empty() && bounds.size() != spec.columns.size()) {
-    return Invalid("the key has ", spec.columns.size(),
-                   " columns, but its queries have bounds for ", bounds.size());
-  }
-  for (size_t c = 0; c < bounds.size(); ++c) {
-    const KeyColumn& column = spec.columns[c];
-    const Type wanted = type == Type::kNull ? column.type : type;
-    if (bounds[c].type() != Type::kNull && !Comparable(bounds[c].type(), wanted)) {
-      return InColumn(column, Invalid("the queries' bounds are ", bounds[c].type().ToString(),
-                                      ", not ", wanted.ToString()));
-    }
-    if (bounds[c].size() != box_count) {
-      return InColumn(column,
-                      Invalid("it has ", bounds[c].size(), " bounds for ", box_count, " boxes"));
+absl::Status CheckQueries(const KeySpec& spec) {
+  const QueryBoxes& queries = spec.tiles.queries;
+  LAKECURVE_RETURN_IF_ERROR(learn::CheckShape(queries, spec.columns.size()));
+  for (const auto* bounds : {&queries.lower, &queries.upper, &queries.is_null}) {
+    for (size_t c = 0; c < bounds->size(); ++c) {
+      const Type found = (*bounds)[c].type();
+      const Type wanted = bounds == &queries.is_null ? Type::kBool : spec.columns[c].type;
+      if (found == Type::kNull || Comparable(found, wanted)) continue;
+      return InColumn(spec.columns[c], Invalid("the queries' bounds are ", found.ToString(),
+                                               ", not ", wanted.ToString()));
     }
   }
   return absl::OkStatus();
-}
-
-absl::Status CheckQueries(const KeySpec& spec) {
-  const auto& [lower, upper, is_null, ends, weights] = spec.tiles.queries;
-  const size_t box_count = learn::BoxCount(spec.tiles.queries);
-  LAKECURVE_RETURN_IF_ERROR(CheckBounds(spec, lower, Type::kNull, box_count));
-  LAKECURVE_RETURN_IF_ERROR(CheckBounds(spec, upper, Type::kNull, box_count));
-  LAKECURVE_RETURN_IF_ERROR(CheckBounds(spec, is_null, Type::kBool, box_count));
-  if (!ends.empty() && (!std::ranges::is_sorted(ends) || ends.back() != box_count)) {
-    return Invalid("the queries' ends must ascend to the number of boxes, ", box_count);
-  }
-  const size_t query_count = ends.empty() ? box_count : ends.size();
-  const auto is_weight = [](double weight) { return weight >= 0 && weight < 1e100; };
-  if (weights.empty() ||
-      (weights.size() == query_count && std::ranges::all_of(weights, is_weight))) {
-    return absl::OkStatus();
-  }
-  return Invalid("each of the ", query_count,
-                 " queries needs a weight that is finite and not negative");
 }
 
 ModelOr MakeModel(KeySpec& spec, tiles::Tree tree) {

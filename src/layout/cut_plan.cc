@@ -6,11 +6,12 @@
 
 #include "base/equal_parts.h"
 #include "base/status.h"
+#include "layout/tolerance.h"
 
 namespace lakecurve {
 
 double DefaultSizeTolerance(Order order) {
-  if (order == Order::kLearned) return 0.15;
+  if (order == Order::kLearned) return internal::kLearnedTolerance;
   return order == Order::kHilbert || order == Order::kZOrder || order == Order::kTiles ? 0.1 : 0;
 }
 
@@ -64,7 +65,7 @@ absl::StatusOr<CutPlan> CutPlan::ForBareKeys(size_t column_count, const LayoutOp
 
 absl::StatusOr<CutPlan> CutPlan::ForSpec(const KeySpec& spec, const LayoutOptions& options) {
   LAKECURVE_ASSIGN_OR_RETURN(CutPlan plan, ForBareKeys(spec.columns.size(), options));
-  plan.tolerance_ = options.size_tolerance.value_or(DefaultSizeTolerance(spec.order));
+  plan.tolerance_ = SizeToleranceFor(spec, options.size_tolerance);
   if (spec.order == Order::kTiles) plan.tile_row_groups_ = spec.tiles.row_groups_per_file;
   plan.counts_size_ = spec.order == Order::kLearned;
   std::ranges::transform(spec.columns, plan.weights_.begin(), &KeyColumn::weight);

@@ -1,1 +1,1 @@
-target_sources(lakecurve_core PRIVATE background.cc cost.cc demand.cc space.cc transport.cc widen.cc)
+target_sources(lakecurve_core PRIVATE background.cc boxes.cc cost.cc demand.cc space.cc transport.cc widen.cc)

@@ -29,7 +29,7 @@ class LAKECURVE_EXPORT CostModel {
   void Price(std::span<const Box> boxes, std::span<float> prices) const;
 
   // The weight of the arms that begin or end between two codes: of those that a cut there serves.
-  // REQUIRES: the codes lie within the region, and below < above.
+  // REQUIRES: the codes lie within the region, and below <= above.
   float EndsBetween(size_t column, Code below, Code above) const {
     const Table& table = tables_[column];
     if (table.ends.empty()) return 0;

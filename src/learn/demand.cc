@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "learn/background.h"
+#include "learn/boxes.h"
 #include "learn/widen.h"
 
 namespace lakecurve::internal::learn {
@@ -15,21 +16,15 @@ namespace {
 // Pricing a box takes time in proportion to the arms, and more teach a layout nothing.
 constexpr double kMaxArmsInAll = 2048;
 
-Value Bound(const std::vector<Column>& bounds, size_t column, size_t box) {
-  return bounds.empty() ? Value() : ValueAt(bounds[column].view(), box);
-}
-
 // Nothing if no row of the sample lies near it.
 std::optional<Box> LocateBox(const QueryBoxes& queries, size_t box, const Space& space) {
   Box arm = space.whole();
   for (size_t c = 0; c < space.column_count(); ++c) {
-    const Value lower = Bound(queries.lower, c, box);
-    const Value upper = Bound(queries.upper, c, box);
-    const Value is_null = Bound(queries.is_null, c, box);
-    if (is_null.ordinal != 0) {
+    const auto [lower, upper, admits_null, admits_values] = Side::Of(queries, c, box);
+    if (!admits_values) {
       if (!space.has_null(c)) return std::nullopt;
       arm.high[c] = arm.low[c];
-    } else if (lower.valid || upper.valid || is_null.valid) {
+    } else if (!admits_null) {
       const auto codes = space.Locate(c, lower, upper);
       if (!codes) return std::nullopt;
       std::tie(arm.low[c], arm.high[c]) = *codes;
@@ -64,20 +59,20 @@ std::vector<Box> AtMost(size_t count, std::vector<Box> arms) {
 }
 
 std::vector<Request> LocateAll(const QueryBoxes& queries, const Space& space) {
-  const size_t box_count = BoxCount(queries);
   std::vector<Request> requests;
   double total = 0;
-  for (size_t query = 0, box = 0; box < box_count; ++query) {
-    const size_t end = queries.ends.empty() ? box + 1 : queries.ends[query];
-    Request request{.weight = queries.weights.empty() ? 1 : queries.weights[query]};
-    for (; box < end; ++box) {
+  ForEachQuery(queries, [&](size_t first_box, size_t end_box, double weight) {
+    if (weight == 0) return;
+    Request request{.weight = weight};
+    for (size_t box = first_box; box < end_box; ++box) {
       if (const auto arm = LocateBox(queries, box, space)) AddArm(*arm, request.arms);
       if (request.arms.size() > 4 * kMaxArms) request.arms = AtMost(kMaxArms, request.arms);
     }
     request.arms = AtMost(kMaxArms, std::move(request.arms));
-    total += request.weight;
-    if (!request.arms.empty() && request.weight > 0) requests.push_back(std::move(request));
-  }
+    if (request.arms.empty()) return;
+    total += weight;
+    requests.push_back(std::move(request));
+  });
   for (Request& request : requests) request.weight /= total;
   return requests;
 }
@@ -121,13 +116,6 @@ bool Precedes(const Request& a, const Request& b) {
 }
 
 }  // namespace
-
-size_t BoxCount(const QueryBoxes& queries) {
-  for (const auto* columns : {&queries.lower, &queries.upper, &queries.is_null}) {
-    if (!columns->empty()) return columns->front().size();
-  }
-  return 0;
-}
 
 Demand Locate(const QueryBoxes& queries, const Space& space, size_t part_count, double caution) {
   Demand demand{Widen(LocateAll(queries, space), space), space.whole()};

@@ -29,8 +29,6 @@ struct Demand {
   double background = 0;
 };
 
-LAKECURVE_EXPORT size_t BoxCount(const QueryBoxes& queries);
-
 // What `queries` ask of a space that is to be cut into `part_count` parts. A short log is widened
 // with queries like its own, and of a long one a sample is taken. Filters that it may have missed
 // are added, at `caution` times their usual weight.

@@ -50,6 +50,14 @@ void Space::AddColumn(const ColumnView& column, const DenseRanks& dense) {
   for (size_t row = 0; row < points_.size(); ++row) points_[row][c] = by_rank[dense.ranks[row]];
 }
 
+Code Space::Nearest(size_t column, int code) const {
+  const std::vector<Bucket>& buckets = columns_[column].buckets;
+  const auto above = std::ranges::lower_bound(buckets, code, {}, &Bucket::code);
+  if (above == buckets.begin()) return above->code;
+  return above == buckets.end() || code - above[-1].code < above->code - code ? above[-1].code
+                                                                              : above->code;
+}
+
 std::optional<std::pair<Code, Code>> Space::Locate(size_t column, const Value& lower,
                                                    const Value& upper) const {
   const Coding& coding = columns_[column];

@@ -99,6 +99,9 @@ class LAKECURVE_EXPORT Space {
   std::optional<std::pair<Code, Code>> Locate(size_t column, const Value& lower,
                                               const Value& upper) const;
 
+  // The nearest code of a value. REQUIRES: the column has one.
+  Code Nearest(size_t column, int code) const;
+
   bool has_null(size_t column) const { return columns_[column].has_null; }
 
  private:

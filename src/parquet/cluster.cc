@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "base/status.h"
-#include "key/specs.h"
 #include "parquet/engine.h"
 #include "parquet/input/columns.h"
 #include "parquet/input/file_source.h"
+#include "parquet/partition_key.h"
 #include "parquet/store/local_store.h"
 #include "parquet/store/locate.h"
 #include "parquet/store/paths.h"
@@ -23,6 +23,7 @@ using parquet::RewriteResult;
 
 struct Partition {
   std::string directory;
+  size_t number;  // In the input.
   std::vector<RowGroupInfo> row_groups;
   uint64_t row_count = 0;
   uint64_t stored_bytes = 0;
@@ -34,7 +35,7 @@ struct Partition {
 std::vector<Partition> GroupByPartition(const parquet::Input& input, const Survey& survey) {
   std::vector<Partition> partitions;
   for (const std::string& directory : input.partition_directories()) {
-    partitions.push_back({directory});
+    partitions.push_back({directory, partitions.size()});
   }
   for (const RowGroupInfo& info : survey.row_groups) {
     Partition& partition = partitions[input.files()[info.file].partition];
@@ -46,28 +47,10 @@ std::vector<Partition> GroupByPartition(const parquet::Input& input, const Surve
   return partitions;
 }
 
-// A partition column has one value in each partition, so it adds nothing to a key.
-absl::Status DropPartitionColumns(const InputColumns& columns, KeySpec& spec,
-                                  std::vector<std::string>& warnings) {
-  for (size_t i = spec.columns.size(); i-- > 0;) {
-    const std::string name = spec.columns[i].name;
-    const absl::StatusOr<InputColumn> column = columns.Find(name);
-    if (!column.ok() || column->partition_values == nullptr) continue;
-    if (spec.columns.size() == 1) {
-      return Invalid(name,
-                     " is a partition column, and each partition is clustered inside itself; ",
-                     "choose columns that are in the files");
-    }
-    warnings.push_back(Cat(name, " is a partition column, so it is left out of the key"));
-    DropColumn(i, spec);
-  }
-  return absl::OkStatus();
-}
-
 // Small partitions are rewritten side by side, and the others in turn, each with all the memory.
 absl::Status RewritePartitions(const InputReader& reader, const Survey& survey,
                                uint64_t memory_bytes, const parquet::Destination& destination,
-                               std::span<Partition> partitions, Job& job) {
+                               std::span<Partition> partitions, const PartitionKey& key, Job& job) {
   const FileSource whole(reader, survey, survey.row_groups);
   const auto rewrite = [&](Partition& partition, uint64_t share_bytes) -> absl::Status {
     const FileSource source(reader, survey, partition.row_groups);
@@ -77,7 +60,8 @@ absl::Status RewritePartitions(const InputReader& reader, const Survey& survey,
                             destination.prefix, destination.suffix},
                            share_bytes,
                            /*writes_empty_file=*/true,
-                           &whole};
+                           &whole,
+                           key.QueriesOf(partition.number)};
     LAKECURVE_ASSIGN_OR_RETURN(partition.result, RunRewrite(*partition.plan, task, job));
     if (partitions.size() > 1) partition.result.key.reset();
     return absl::OkStatus();
@@ -125,8 +109,9 @@ absl::Status ClusterFiles(const parquet::Input& input, std::span<const std::stri
   const Survey& survey = files.survey;
   InputTraits& traits = files.traits;
   parquet::RewriteOptions rewrite = options.rewrite;
-  LAKECURVE_RETURN_IF_ERROR(
-      DropPartitionColumns({input, survey.schema}, rewrite.spec, result.warnings));
+  LAKECURVE_ASSIGN_OR_RETURN(
+      const PartitionKey key,
+      PartitionKey::TakeFrom({input, survey.schema}, rewrite.spec, result.warnings));
   LAKECURVE_ASSIGN_OR_RETURN(const RewritePlan plan,
                              RewritePlan::Make(survey.schema, traits, rewrite));
   DropLongLists(traits.categories);
@@ -142,7 +127,7 @@ absl::Status ClusterFiles(const parquet::Input& input, std::span<const std::stri
 
   LAKECURVE_ASSIGN_OR_RETURN(const parquet::Destination destination, output.Begin());
   LAKECURVE_RETURN_IF_ERROR(RewritePartitions(reader, survey, memory_bytes - reader.held_bytes(),
-                                              destination, partitions, job));
+                                              destination, partitions, key, job));
   for (Partition& partition : partitions) Absorb(partition, result);
   return absl::OkStatus();
 }

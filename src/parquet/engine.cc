@@ -8,6 +8,7 @@
 #include "key/specs.h"
 #include "lakecurve/layout/cuts.h"
 #include "lakecurve/layout/layout.h"
+#include "layout/tolerance.h"
 #include "parquet/run/budget.h"
 #include "parquet/workspace.h"
 #include "parquet/write/output_files.h"
@@ -132,8 +133,7 @@ class Rewriter {
     if (options_.key && plan_.spec.order == Order::kTiles) {
       layout.row_groups_per_file = plan_.spec.tiles.row_groups_per_file;
     }
-    layout.size_tolerance =
-        options_.cuts.size_tolerance.value_or(DefaultSizeTolerance(plan_.spec.order));
+    layout.size_tolerance = SizeToleranceFor(plan_.spec, options_.cuts.size_tolerance);
     return layout;
   }
 
@@ -189,7 +189,7 @@ class Rewriter {
     }
     const std::vector<ColumnView> views = ViewsOf(sample.rows.columns);
     if (!options_.key) {
-      LAKECURVE_ASSIGN_OR_RETURN(result_.key, FitKey(plan_.spec, views, row_count_, Layout()));
+      LAKECURVE_ASSIGN_OR_RETURN(result_.key, FitOwnKey(views));
     } else if (!result_.key) {
       result_.key = options_.key;
       LAKECURVE_RETURN_IF_ERROR(WarnIfStale(views));
@@ -198,6 +198,15 @@ class Rewriter {
     LAKECURVE_ASSIGN_OR_RETURN(edges_, Edges::FromSample(*result_.key, sample.rows, row_count_,
                                                          Layout(), Budget::kMaxBuckets));
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<Key> FitOwnKey(Batch sample) const {
+    KeySpec spec = plan_.spec;
+    if (task_.queries) spec.tiles.queries = *task_.queries;
+    LayoutOptions layout = Layout();
+    if (file_count_ == 0)
+      layout.size_tolerance = RowToleranceBySize(spec, options_.cuts.size_tolerance);
+    return FitKey(std::move(spec), sample, row_count_, layout);
   }
 
   absl::Status WarnIfStale(Batch sample) {

@@ -43,6 +43,7 @@ struct RewriteTask {
   bool writes_empty_file = false;  // If there are no rows.
   // All that the same budget must serve, if that is more than `source`.
   const LeafSource* whole_source = nullptr;
+  std::optional<QueryBoxes> queries;  // For tiles to train on, in place of the spec's.
 };
 
 absl::StatusOr<parquet::RewriteResult> RunRewrite(const RewritePlan& plan, const RewriteTask& task,

@@ -138,6 +138,22 @@ Value IncludedEnd(Type type, Value end, bool is_high) {
   return usable ? end : Value{};
 }
 
+// Just after the greatest bytes that lie below `end`. For a string there are none, but no real one
+// lies between these and `end`.
+Value Tightened(Type type, Value end) {
+  std::string& bytes = end.bytes;
+  if (internal::HasOrdinals(type) || !internal::Holds(type, end) ||
+      bytes.find_first_not_of('\0') == std::string::npos ||
+      (type.is_variable_width() && bytes.ends_with('\0'))) {
+    return end;
+  }
+  const size_t last = bytes.find_last_not_of('\0');
+  bytes[last] = static_cast<char>(bytes[last] - 1);
+  std::fill(bytes.begin() + static_cast<ptrdiff_t>(last) + 1, bytes.end(), '\xff');
+  if (type.is_variable_width()) bytes.append(4, '\xff');
+  return internal::Successor(type, end);
+}
+
 ColumnRange RangeOf(const Field& field, const Interval& interval, bool includes_null) {
   ColumnRange range{field, Column(field.type), includes_null,
                     /*includes_values=*/interval.end > internal::LeastValue()};
@@ -171,7 +187,9 @@ std::vector<std::vector<ColumnRange>> internal::BoxesOf(const Filter& filter, si
        ValueBoxes(FilterAccess::bound(filter).root, filter.fields(), max_boxes)) {
     std::vector<ColumnRange>& ranges = boxes.emplace_back();
     for (const auto& [column, interval] : box) {
-      ranges.push_back(RangeOf(filter.fields()[column], interval, !interval.begin.valid));
+      const Field& field = filter.fields()[column];
+      ranges.push_back(RangeOf(field, {interval.begin, Tightened(field.type, interval.end)},
+                               !interval.begin.valid));
     }
   }
   return boxes;

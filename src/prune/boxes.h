@@ -11,8 +11,9 @@
 
 namespace lakecurve::internal {
 
-// As Filter::Ranges, but as up to `max_boxes` boxes, which follow its ORs and IN lists. None if
-// nothing matches. REQUIRES: max_boxes > 0.
+// As Filter::Ranges, but as up to `max_boxes` boxes, which follow its ORs and IN lists. They are
+// for estimates: a string just below a strict bound may be left out. None if nothing matches.
+// REQUIRES: max_boxes > 0.
 LAKECURVE_EXPORT std::vector<std::vector<ColumnRange>> BoxesOf(const Filter& filter,
                                                                size_t max_boxes);
 

@@ -131,7 +131,8 @@ class Comparer {
           all.weights.push_back(internal::WeightOf(workload, i));
         }
       }
-      LAKECURVE_RETURN_IF_ERROR(internal::TrainTiles(all, table_.fields, spec));
+      LAKECURVE_RETURN_IF_ERROR(
+          internal::TrainTiles(all, table_.fields, spec, options_.stats_length));
     }
     return spec;
   }

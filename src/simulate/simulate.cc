@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "key/specs.h"
+#include "layout/tolerance.h"
 #include "simulate/storage.h"
 
 namespace lakecurve {
@@ -67,7 +68,10 @@ absl::StatusOr<LayoutStatistics> SummarizeStored(const Table& table) {
 absl::StatusOr<LayoutStatistics> SummarizeClustered(const Table& table, const KeySpec& spec,
                                                     const CutOptions& cuts) {
   LAKECURVE_RETURN_IF_ERROR(table.Validate());
-  LAKECURVE_ASSIGN_OR_RETURN(const CutOptions resolved, internal::ResolveCuts(table, cuts));
+  LAKECURVE_ASSIGN_OR_RETURN(CutOptions resolved, internal::ResolveCuts(table, cuts));
+  if (resolved.file_count == 0 && !spec.columns.empty()) {
+    resolved.size_tolerance = internal::RowToleranceBySize(spec, cuts.size_tolerance);
+  }
   LAKECURVE_ASSIGN_OR_RETURN(const std::vector<ColumnView> key_columns,
                              table.Select(internal::KeyColumnNames(spec)));
   LAKECURVE_ASSIGN_OR_RETURN(

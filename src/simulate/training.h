@@ -24,12 +24,13 @@ void AddFilter(const Workload& from, size_t filter, double weight, Workload& to)
 // to its weight, which those that stay make up for.
 Workload Thinned(const Workload& workload, size_t count);
 
-// What the workload asks of `columns`. Empty if no filter limits any of them.
-QueryBoxes BoxesOf(const Workload& workload, std::span<const Field> columns);
+// What the workload asks of `columns`, whose string statistics are cut to `stats_length` unless
+// that is 0. Empty if no filter limits any of them.
+QueryBoxes BoxesOf(const Workload& workload, std::span<const Field> columns, size_t stats_length);
 
 // Sets spec.tiles.queries. Fails if a key column is not in `fields`.
 LAKECURVE_EXPORT absl::Status TrainTiles(const Workload& workload, std::span<const Field> fields,
-                                         KeySpec& spec);
+                                         KeySpec& spec, size_t stats_length = 0);
 
 }  // namespace lakecurve::internal
 

@@ -42,7 +42,7 @@ Greedy::Greedy(uint32_t window_count, uint32_t offers_a_column, std::pmr::memory
     : window_count_(window_count),
       offers_a_column_(offers_a_column),
       ratings_(memory),
-      sides_(2 * size_t{window_count}),
+      sides_(2 * (window_count + outermost_.size())),
       prices_(sides_.size()) {}
 
 std::span<Offer> Greedy::Offers(const OrderedRows& rows, const learn::CostModel& model,
@@ -77,6 +77,7 @@ void Greedy::RatePositions(const Part& part, const Sizing& sizing, bool is_deep,
   const Balance balance(part, sizing);
   const double own_rows = static_cast<double>(row_count) / tile_count;
   const uint32_t least = is_deep ? std::max(tile_count / 4, 1U) : 1;
+  outermost_ = {balance.IdealPosition(least), balance.IdealPosition(tile_count - least)};
   for (uint32_t left = least; left + least <= tile_count; ++left) {
     const uint32_t right = tile_count - left;
     const double ideal = balance.IdealPosition(left);
@@ -94,41 +95,66 @@ void Greedy::RatePositions(const Part& part, const Sizing& sizing, bool is_deep,
   }
 }
 
-// In each window, the edge between values at which most queries end for its rating.
 void Greedy::FindPlaces(const Point* points, std::span<const uint32_t> list, size_t column,
                         const learn::CostModel& model, Freedom freedom) {
   places_.clear();
-  const auto code_at = [&](uint32_t position) { return points[list[position]][column]; };
   const uint32_t windows = std::min<size_t>(window_count_, list.size() - 1);
   for (uint32_t window = 1, begin = 1; window <= windows; ++window) {
-    const uint32_t end = 1 + EqualEnd(list.size() - 1, windows, window);
-    uint32_t best = 0;
-    std::pair<float, uint8_t> best_merit(0, 0);
-    const learn::Code last = code_at(end - 1);
-    learn::Code below = code_at(begin - 1);
-    for (uint32_t position = begin; below != last; ++position) {
-      const learn::Code above = code_at(position);
-      if (above != below && ratings_[position] != 0) {
-        const uint8_t rating = ratings_[position];
-        const std::pair merit(model.EndsBetween(column, below, above) * (rating + kRatingOffset),
-                              rating);
-        if (merit > best_merit) std::tie(best, best_merit) = std::pair(position, merit);
-      }
-      below = above;
+    const Rows span = {begin,
+                       static_cast<uint32_t>(1 + EqualEnd(list.size() - 1, windows, window))};
+    uint32_t place = BestEdge(points, list, column, model, span);
+    if (place == 0 && freedom != kBetweenValues) {
+      place = BestTie(points, list, span, freedom == kAnySize ? 1 : kBestRating);
     }
-    if (best == 0 && freedom != kBetweenValues) {
-      const uint8_t least = freedom == kAnySize ? 1 : kBestRating;
-      for (uint32_t position = begin, rating = least; position < end; ++position) {
-        if (ratings_[position] < rating || points[list[position - 1]] == points[list[position]]) {
-          continue;
-        }
-        best = position;
-        rating = ratings_[position] + 1;
-      }
-    }
-    if (best != 0) places_.push_back(best);
-    begin = end;
+    if (place != 0) places_.push_back(place);
+    begin = span.end;
   }
+
+  // Values that are asked for may be too rare to fill a tile. At either end of the column, they
+  // can still be kept to one.
+  for (const uint32_t place : outermost_) {
+    const bool is_first = place == outermost_[0];
+    const learn::Code outer = points[is_first ? list.front() : list.back()][column];
+    const learn::Code inner = points[list[place]][column];
+    if (model.EndsBetween(column, std::min(outer, inner), std::max(outer, inner)) == 0 ||
+        BestTie(points, list, {place, place + 1}, kBestRating) == 0) {
+      continue;
+    }
+    const auto next = std::ranges::lower_bound(places_, place);
+    if (next == places_.end() || *next != place) places_.insert(next, place);
+  }
+}
+
+// The edge between values at which most queries end for its rating, or 0.
+uint32_t Greedy::BestEdge(const Point* points, std::span<const uint32_t> list, size_t column,
+                          const learn::CostModel& model, Rows window) const {
+  uint32_t best = 0;
+  std::pair<float, uint8_t> best_merit(0, 0);
+  const learn::Code last = points[list[window.end - 1]][column];
+  learn::Code below = points[list[window.begin - 1]][column];
+  for (uint32_t position = window.begin; below != last; ++position) {
+    const learn::Code above = points[list[position]][column];
+    if (const uint8_t rating = ratings_[position]; above != below && rating != 0) {
+      const std::pair merit(model.EndsBetween(column, below, above) * (rating + kRatingOffset),
+                            rating);
+      if (merit > best_merit) std::tie(best, best_merit) = std::pair(position, merit);
+    }
+    below = above;
+  }
+  return best;
+}
+
+// The best rated place between rows that differ in any column, or 0.
+uint32_t Greedy::BestTie(const Point* points, std::span<const uint32_t> list, Rows window,
+                         int least_rating) const {
+  uint32_t best = 0;
+  for (uint32_t position = window.begin; position < window.end; ++position) {
+    if (ratings_[position] < least_rating || points[list[position - 1]] == points[list[position]])
+      continue;
+    best = position;
+    least_rating = ratings_[position] + 1;
+  }
+  return best;
 }
 
 // The sides' real boxes, in all columns, so that a cut gets credit for those that follow its own.

@@ -3,6 +3,7 @@
 #ifndef LAKECURVE_SRC_TILES_GREEDY_H_
 #define LAKECURVE_SRC_TILES_GREEDY_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -46,13 +47,18 @@ class Greedy {
   void RatePositions(const Part& part, const Sizing& sizing, bool is_deep, Freedom freedom);
   void FindPlaces(const learn::Point* points, std::span<const uint32_t> list, size_t column,
                   const learn::CostModel& model, Freedom freedom);
+  uint32_t BestEdge(const learn::Point* points, std::span<const uint32_t> list, size_t column,
+                    const learn::CostModel& model, Rows window) const;
+  uint32_t BestTie(const learn::Point* points, std::span<const uint32_t> list, Rows window,
+                   int least_rating) const;
   void GatherBoxes(const learn::Point* points, std::span<const uint32_t> list);
   Offer BestPlace(uint32_t column, size_t first, size_t end, const Part& part, const Sizing& sizing,
                   double cost) const;
 
   uint32_t window_count_;
   uint32_t offers_a_column_;
-  std::pmr::vector<uint8_t> ratings_;  // By position: 0 if the sizes forbid a cut there.
+  std::pmr::vector<uint8_t> ratings_;    // By position: 0 if the sizes forbid a cut there.
+  std::array<uint32_t, 2> outermost_{};  // The first and last positions at a whole number of tiles.
   std::vector<uint32_t> places_;
   std::vector<learn::Box> sides_;  // By place: the left, then the right.
   std::vector<float> prices_;      // Likewise.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -146,13 +147,15 @@ class TrainedRule {
   // Compares the rows on either side of the cut in the order of its list.
   std::vector<Tree::Step> StepsOf(const Offer& offer, const Part& part) const {
     const std::span<const uint32_t> list = rows_.list(offer.column, part.rows);
+    std::vector<uint32_t> columns(sample_.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    std::rotate(columns.begin(), columns.begin() + offer.column,
+                columns.begin() + offer.column + 1);
     std::vector<Tree::Step> steps;
-    const auto settles = [&](uint32_t column) {
+    for (const uint32_t column : columns) {
       steps.push_back({column, ValueAt(sample_[column], list[offer.position])});
-      return ValueAt(sample_[column], list[offer.position - 1]) != steps.back().value;
-    };
-    if (settles(offer.column)) return steps;
-    for (uint32_t column = 0; column == offer.column || !settles(column);) ++column;
+      if (ValueAt(sample_[column], list[offer.position - 1]) != steps.back().value) break;
+    }
     return steps;
   }
 

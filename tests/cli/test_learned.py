@@ -133,6 +133,52 @@ def test_parameters_train_and_score_as_values_do(lakecurve, sales, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("share", "test", "files"),
+    [(0.001, "status = 'failed'", 3), (0.1, "status <> 'ok'", 4), (0.1, "status < 'ok'", 4)],
+)
+def test_a_tree_gathers_the_few_rows_that_are_asked_for(lakecurve, tmp_path, share, test, files):
+    random = np.random.default_rng(0)
+    a, b = random.integers(0, 1000, (2, 20_000))
+    status = np.where(random.permutation(20_000) < share * 20_000, "failed", "ok")
+    write(tmp_path / "in.parquet", {"a": a, "b": b, "status": status})
+    log = tmp_path / "log.sql"
+    log.write_text("".join(f"a = {7 * i}\nb = {7 * i}\n{test}\n" for i in range(140)))
+    key = ["--by=a,b,status", "--order=tiles", "--queries", log, "--files=40"]
+    lakecurve("cluster", tmp_path / "in.parquet", *key, "--out", tmp_path / "out")
+    assert len(lakecurve.json("explain", tmp_path / "out", "--where", test)["files_kept"]) <= files
+
+
+def test_each_partition_s_tree_serves_the_queries_that_read_it(lakecurve, tmp_path):
+    for p in (1, 2):
+        a, b = np.random.default_rng(p).integers(0, 1000, (2, 8000))
+        write(tmp_path / f"in/p={p}/f.parquet", {"a": a, "b": b})
+    log = tmp_path / "log.sql"
+    log.write_text("".join(f"p = 1 AND a = {9 * i}\np = 1 OR b = {9 * i}\n" for i in range(110)))
+    auto = ["--by=auto", "--order=tiles", "--queries", log, "--files=16"]
+    lakecurve("cluster", tmp_path / "in", *auto, "--out", tmp_path / "out")
+    for where in ["p = 1 AND a = 500", "p = 2 AND b = 500"]:
+        assert len(lakecurve.json("explain", tmp_path / "out", "--where", where)["files_kept"]) <= 2
+
+
+def test_a_stored_tree_makes_the_same_files_again(lakecurve, sales, history, tmp_path):
+    auto = ["--by=auto", "--order=tiles", "--queries", history, "--files", FILES]
+    lakecurve("cluster", sales, *auto, "--save-key", tmp_path / "key", "--out", tmp_path / "one")
+    lakecurve("cluster", sales, "--key", tmp_path / "key", "--out", tmp_path / "two")
+    assert pq.read_table(tmp_path / "one") == pq.read_table(tmp_path / "two")
+
+
+@pytest.mark.parametrize("order", ["learned", "tiles"])
+def test_nothing_is_spent_on_strings_that_short_statistics_hide(lakecurve, tmp_path, order):
+    a, b = np.random.default_rng(0).integers(0, 1000, (2, 8000))
+    url = "https://example.com/items/{:03}".format
+    write(tmp_path / "in.parquet", {"a": a, "url": list(map(url, b))})
+    log = tmp_path / "log.sql"
+    log.write_text("".join(f"a = {9 * i}\nurl = '{url(9 * i)}'\n" for i in range(110)))
+    flags = ["--queries", log, "--files=16", "--stats-length=16", "--order", order]
+    assert lakecurve.json("advise", tmp_path / "in.parquet", *flags)["after"]["share_read"] < 0.54
+
+
+@pytest.mark.parametrize(
     ("flags", "message"),
     [
         (["--by=day,store", "--order=learned"], "needs the pattern"),

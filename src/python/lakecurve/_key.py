@@ -13,7 +13,7 @@ from lakecurve._curves import empty_keys
 from lakecurve._data import ArrowStream, short_batches, table_source, to_reader
 from lakecurve._queries import Queries, QueryLog
 
-_ROWS_TO_DRAW_FROM = 1 << 19
+_FIRST_ROWS = 1 << 19
 
 
 @final
@@ -69,10 +69,7 @@ class Key:
         def some_rows(names: list[str]) -> pa.Table:
             if isinstance(table, pa.Table):
                 return table.select(names)
-            while (
-                sum(map(len, first)) < _ROWS_TO_DRAW_FROM
-                and (batch := next(batches, None)) is not None
-            ):
+            while sum(map(len, first)) < _FIRST_ROWS and (batch := next(batches, None)) is not None:
                 first.append(batch)
             return pa.Table.from_batches(first, reader.schema).select(names)
 

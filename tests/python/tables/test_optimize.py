@@ -249,6 +249,7 @@ def test_a_learned_curve_serves_later_runs_until_the_columns_change(lake):
     assert len(lake.files("x = 50")) < 0.4 * len(lake.files())
 
     assert lakecurve.optimize(lake.table, first.by, dry_run=True).order == first.order
+    assert lakecurve.optimize(lake.table, order="learned", dry_run=True).order == first.order
     assert lakecurve.optimize(lake.table, "z,y", dry_run=True).order == "hilbert"
     other = "learned:bba" if first.order != "learned:bba" else "learned:ab"
     assert lakecurve.optimize(lake.table, order=other, full=True).rows_rewritten == 40000

@@ -43,7 +43,7 @@ def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | Non
             raise ValueError("order needs key columns, and the table has none stored: give by")
         return None
     columns = stored.by if by is None and stored else by_text(by or "")
-    spec = _native.KeySpec(columns, order=order or _inherited_order(table, stored, columns))
+    spec = _native.KeySpec(columns, order=_order_for(table, stored, columns, order))
     spec = find_columns(table, spec)
     fingerprint = _fingerprint(table, spec)
     if stored is not None and fingerprint == _fingerprint(table, stored):
@@ -52,14 +52,14 @@ def choose_keys(table: Snapshot, by: By | None, order: str | None) -> Keys | Non
     return Keys(spec, fingerprint, _properties(table, spec))
 
 
-def _inherited_order(table: Snapshot, stored: _native.KeySpec | None, by: str) -> str:
-    """A learned curve's pattern is only for the columns that it was learned with."""
-    if stored is None:
-        return "hilbert"
-    if not _is_learned(stored.order):
-        return stored.order
+def _order_for(table: Snapshot, stored: _native.KeySpec | None, by: str, order: str | None) -> str:
+    """The stored one by default. A learned pattern is only for the columns that it was made for."""
+    if stored is None or not _is_learned(stored.order):
+        return order or (stored.order if stored else "hilbert")
+    if order and order != "learned":
+        return order
     is_same = find_columns(table, _native.KeySpec(by)).columns == stored.columns
-    return stored.order if is_same else "hilbert"
+    return stored.order if is_same else order or "hilbert"
 
 
 def _is_learned(order: str) -> bool:
