@@ -55,6 +55,10 @@ absl::StatusOr<Workload> ReadQueryLog(std::string_view bytes, const TableReader&
   const std::vector<std::string> header = internal::LikelyHeader(text);
   if (!column.empty()) return internal::NoQueryColumn(header, column);
   absl::StatusOr<Workload> workload = ParseWorkload(text, fields, std::move(bind), options.dialect);
+  if (!workload.ok() && internal::LacksHeader(text)) {
+    return Invalid(
+        "this export has no header; add a first line that calls its column of SQL query");
+  }
   if (!workload.ok() && !header.empty()) return internal::NoQueryColumn(header, column);
   return workload;
 }

@@ -12,6 +12,8 @@
 #include "parquet/history_rows.h"
 #include "parquet/run/errors.h"
 #include "sql/lexer.h"
+#include "sql/scope.h"
+#include "sql/statements.h"
 #include "sql/time_text.h"
 
 namespace lakecurve::internal {
@@ -25,12 +27,19 @@ constexpr char kNoSeparator = '\x1f';
 constexpr int kMaxTitleLines = 20;
 constexpr size_t kMaxHeaderBytes = size_t{1} << 16;
 
+// What a backslash escapes in a file.
+struct Escapes {
+  bool quotes = false;
+  bool line_breaks = false;
+};
+
 // Arrow reads one row at a time, since spreadsheets' rows differ in length.
 class RowReader {
  public:
-  RowReader(std::string_view text, char separator, bool backslash_escapes = false) : rest_(text) {
+  RowReader(std::string_view text, char separator, Escapes escapes = {})
+      : rest_(text), escapes_(escapes) {
     options_.delimiter = separator;
-    options_.escaping = backslash_escapes;
+    options_.escaping = escapes.quotes;
     options_.newlines_in_values = true;
     options_.ignore_empty_lines = false;
   }
@@ -48,19 +57,36 @@ class RowReader {
       LAKECURVE_RETURN_IF_ERROR(FromArrow(is_all ? parser.ParseFinal(rest_, &used)
                                                  : parser.Parse(rest_.substr(0, size), &used)));
       if (!is_all && (parser.num_rows() == 0 || used == size)) continue;
-      lines_read_ += CountLineBreaks(rest_.substr(0, used));
-      rest_.remove_prefix(parser.num_rows() == 0 ? rest_.size() : used);
+      const std::string_view row = rest_.substr(0, parser.num_rows() == 0 ? rest_.size() : used);
+      // A row that was cut inside its quotes would run on into those after it.
+      const std::string_view line = row.substr(0, row.find_first_of("\r\n"));
+      if (row.find_last_not_of("\r\n") + 1 > line.size() && LeavesQuoteOpen(row)) {
+        Pass(row.substr(0, line.size() + (row.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
+        return RowReader(line, options_.delimiter, escapes_).Next();
+      }
+      Pass(row);
       return parser.num_rows() == 0 ? Cells() : CellsOf(parser);
     }
   }
 
  private:
+  void Pass(std::string_view text) {
+    lines_read_ += CountLineBreaks(text);
+    rest_.remove_prefix(text.size());
+  }
+
+  bool LeavesQuoteOpen(std::string_view row) const {
+    bool is_open = false;
+    for (size_t i = 0; i < row.size(); i += escapes_.quotes && row[i] == '\\' ? 2 : 1)
+      is_open ^= row[i] == '"';
+    return is_open;
+  }
+
   absl::StatusOr<Cells> CellsOf(const arrow::csv::BlockParser& parser) const {
     Cells cells;
     const auto add = [&](const uint8_t* data, uint32_t size, bool is_quoted, auto... /*rest*/) {
       std::string& cell = cells.emplace_back(reinterpret_cast<const char*>(data), size);
-      // In TSV, Trino and Postgres write a line break as \n.
-      if (options_.delimiter == '\t' && !is_quoted && absl::StrContains(cell, "\\n")) {
+      if (escapes_.line_breaks && !is_quoted) {
         absl::StrReplaceAll({{"\\n", "\n"}, {"\\r", "\r"}, {"\\t", "\t"}, {"\\\\", "\\"}}, &cell);
       }
       return arrow::Status::OK();
@@ -70,16 +96,30 @@ class RowReader {
   }
 
   std::string_view rest_;
+  Escapes escapes_;
   arrow::csv::ParseOptions options_ = arrow::csv::ParseOptions::Defaults();
   size_t lines_read_ = 0;
 };
 
-// The lines that may be a header: the first few, up to one that starts a statement.
+bool StartsAsQuery(std::string_view text) { return Lexer(text).Next().Is("SELECT WITH"); }
+
+// Not just a title such as "Select queries".
+bool StartsWithQuery(std::string_view text) {
+  const auto first = StatementReader(text.substr(0, kMaxHeaderBytes), {}).Next();
+  return first.ok() && *first && (*first)->kind == Statement::kQuery &&
+         ReadsTable(*PredicateAccess::root((*first)->predicate), "");
+}
+
+// The lines that may be a header: the first few outside comments, up to one that starts a query.
 std::vector<std::string_view> FirstLines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty() && lines.size() < kMaxTitleLines) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    if (line.size() > kMaxHeaderBytes || Lexer(line).Next().Is("SELECT WITH")) break;
+    if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(ToAbsl(line)), "/*")) {
+      text.remove_prefix(std::min(text.find("*/"), text.size() - 2) + 2);
+      continue;
+    }
+    if (line.size() > kMaxHeaderBytes || (StartsAsQuery(line) && StartsWithQuery(text))) break;
     if (!line.empty()) lines.push_back(line);
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
@@ -92,24 +132,59 @@ Cells Split(std::string_view line, char separator) {
 
 bool IsName(const std::string& cell) {
   return cell.find_first_of("=<>'") == std::string::npos && !cell.starts_with("--") &&
-         !cell.starts_with("/*") && !cell.starts_with("//") && !cell.starts_with("# ");
+         !cell.starts_with("/*") && !cell.starts_with("//") &&
+         (cell == "#" || !cell.starts_with('#'));
 }
 
-// Spark writes a quote within a cell as \", and all others double it.
-bool EscapesQuotes(std::string_view text) {
+// Spark writes a quote within a cell as \", and all others double it. In TSV, Trino and Postgres
+// write a line break as \n, and then no backslash stands for itself.
+Escapes EscapesOf(std::string_view text, char separator) {
+  const auto is_edge = [&](size_t i) {
+    return i >= text.size() || text[i] == separator || text[i] == '\r' || text[i] == '\n';
+  };
   ptrdiff_t lead = 0;
   for (size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == '"') lead += (text[i - 1] == '\\') - (text[i - 1] == '"');
+    if (text[i] != '"') continue;
+    const bool is_empty_cell = is_edge(i - 2) && is_edge(i + 1);
+    lead += (text[i - 1] == '\\') - (text[i - 1] == '"' && !is_empty_cell);
   }
-  return lead > 0;
+  bool line_breaks = separator == '\t';
+  for (size_t i = text.find('\\'); line_breaks && i != text.npos; i = text.find('\\', i + 2)) {
+    line_breaks = text.substr(i + 1, 1).find_first_of("nrtNbfv\\") == 0;
+  }
+  return {lead > 0, line_breaks};
 }
 
-absl::StatusOr<History> ReadRows(std::string_view text, std::string_view header, char separator,
-                                 const Cells& names, const HistoryColumns& columns) {
-  const size_t start = header.data() - text.data();
+struct Header {
+  ptrdiff_t name_count() const { return std::ssize(names) - std::ranges::count(names, ""); }
+
+  std::string_view line;
+  char separator = 0;
+  Cells names;
+  HistoryColumns columns;
+};
+
+// The separator is the one that gives the most columns.
+std::optional<Header> HeaderOf(std::string_view line, const std::string& query_column) {
+  Header header{line};
+  for (const char separator : kSeparators) {
+    Cells cells = Split(line, separator);
+    if (cells.size() > header.names.size()) header = {line, separator, std::move(cells)};
+  }
+  const std::optional<HistoryColumns> columns = HistoryColumns::Find(header.names, query_column);
+  if (!columns || !std::ranges::all_of(header.names, IsName) ||
+      std::ranges::any_of(header.names, StartsAsQuery))
+    return std::nullopt;
+  header.columns = *columns;
+  return header;
+}
+
+absl::StatusOr<History> ReadRows(std::string_view text, const Header& header) {
+  const auto& [line, separator, names, columns] = header;
+  const size_t start = line.data() - text.data();
   const size_t first_line = 1 + CountLineBreaks(text.substr(0, start));
   RowReader reader(text.substr(start), names.size() > 1 ? separator : kNoSeparator,
-                   EscapesQuotes(text));
+                   EscapesOf(text, separator));
   LAKECURVE_RETURN_IF_ERROR(reader.Next().status());
   History history;
   while (!reader.done()) {
@@ -160,22 +235,23 @@ absl::StatusOr<std::optional<History>> ReadPostgresLog(std::string_view text) {
 
 absl::StatusOr<std::optional<History>> ReadCsvHistory(std::string_view text,
                                                       const std::string& query_column) {
+  std::optional<Header> found;
   for (const std::string_view line : FirstLines(text)) {
-    // The separator is the one that gives the most columns.
-    Cells names;
-    char separator = 0;
-    for (const char each : kSeparators) {
-      Cells cells = Split(line, each);
-      if (cells.size() <= names.size()) continue;
-      names = std::move(cells);
-      separator = each;
-    }
-    if (!std::ranges::all_of(names, IsName)) continue;
-    if (const std::optional<HistoryColumns> columns = HistoryColumns::Find(names, query_column)) {
-      return ReadRows(text, line, separator, names, *columns);
-    }
+    std::optional<Header> header = HeaderOf(line, query_column);
+    // One word, such as "Query", may be a title.
+    if (header && (!found || header->name_count() > 1)) found = std::move(header);
+    if (found && found->name_count() > 1) break;
   }
-  return ReadPostgresLog(text);
+  if (!found) return ReadPostgresLog(text);
+  return ReadRows(text, *found);
+}
+
+bool LacksHeader(std::string_view text) {
+  const std::string_view line =
+      text.substr(0, text.find_first_of("\r\n")).substr(0, kMaxHeaderBytes);
+  return !StartsAsQuery(line) && std::ranges::any_of(kSeparators, [&](char separator) {
+    return std::ranges::any_of(Split(line, separator), StartsAsQuery);
+  });
 }
 
 std::vector<std::string> LikelyHeader(std::string_view text) {

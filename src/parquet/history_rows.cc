@@ -16,11 +16,15 @@ namespace lakecurve::internal {
 namespace {
 
 // In order of preference.
-constexpr std::string_view kSqlNames[] = {
-    "query_text", "statement_text", "sql_text",     "query",
-    "sql",        "statement",      "query_string", "querytxt"};
-constexpr std::string_view kCountNames[] = {
-    "calls", "count", "executions", "execution_count", "query_count", "run_count", "runs", "cnt"};
+constexpr std::string_view kSqlNames[] = {"query_text",   "statement_text", "sql_text",
+                                          "query_string", "querytxt",       "query",
+                                          "sql",          "statement"};
+constexpr std::string_view kCountNames[] = {"calls",          "total_calls",     "num_calls",
+                                            "call_count",     "count",           "count(1)",
+                                            "count_star",     "executions",      "total_executions",
+                                            "num_executions", "execution_count", "exec_count",
+                                            "query_count",    "num_queries",     "run_count",
+                                            "runs",           "frequency",       "cnt"};
 constexpr std::string_view kTimeNames[] = {
     "start_time",    "query_start_time_ms", "query_start_time", "query_start",
     "creation_time", "create_time",         "created",          "started"};

@@ -44,6 +44,9 @@ absl::StatusOr<std::optional<History>> ReadCsvHistory(std::string_view text,
 // For text that is no history: the names in what looks like a header, if there is one.
 std::vector<std::string> LikelyHeader(std::string_view text);
 
+// Likewise: whether its first line is a row that holds a query.
+bool LacksHeader(std::string_view text);
+
 // history_json.cc
 bool LooksLikeJson(std::string_view text);
 absl::StatusOr<History> ReadJsonHistory(std::string_view text, const std::string& query_column);

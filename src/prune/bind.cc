@@ -14,6 +14,8 @@ namespace {
 constexpr size_t kMaxWarnings = 10;
 // Each function costs a few hundred evaluations for each constant.
 constexpr size_t kMaxFunctionWork = 50'000;
+// A test is bound again for each way in which it reaches the table.
+constexpr size_t kMaxConstantWork = kMaxQueryBytes / 2;
 
 bool MatchesNull(const Condition& condition) {
   return condition.matches_null || std::ranges::any_of(condition.terms, MatchesNull);
@@ -78,6 +80,7 @@ class Binder {
   Scope* scope_ = nullptr;
   std::vector<Scan> route_;
   size_t function_work_ = 0;
+  size_t constant_work_ = 0;
   std::map<std::pair<std::string, std::string>, size_t> parameters_;  // By name and column.
   std::vector<std::string> warnings_;
   absl::Status status_;
@@ -206,6 +209,9 @@ Condition Binder::BindLeaf(const Expression& test, bool negated) {
   if (!steps.empty() && function_work_ > kMaxFunctionWork) {
     return Unjudged(test, "the statement has too many functions");
   }
+  constant_work_ += scope_ != nullptr ? test.constants.size() : 0;
+  if (constant_work_ > kMaxConstantWork)
+    return Unjudged(test, "the statement has too many constants");
   findings_.needs_time |= std::ranges::count(test.constants, Constant::kNow, &Constant::kind) > 0;
 
   Condition condition = BindReadings(test, steps, *column, negated);
@@ -290,6 +296,12 @@ std::optional<size_t> Binder::Resolve(const Expression& test, const Origin& orig
   }
   const absl::StatusOr<size_t>& found =
       test.field_name ? columns_.Find(*test.field_name) : columns_.Find(origin.column);
+  // Such as BigQuery's _PARTITIONTIME and Spark's _metadata.
+  if (is_logged_ && absl::IsNotFound(found.status()) && !test.field_name &&
+      origin.column[0].starts_with('_')) {
+    Unjudged(test, "the column is the engine's own");
+    return std::nullopt;
+  }
   (found.ok() ? findings_.names_own_column : findings_.names_missing_column) = true;
   if (found.ok() && *found < fields_.size()) return *found;
 

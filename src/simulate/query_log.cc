@@ -6,15 +6,14 @@
 #include <optional>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
 #include "lakecurve/simulate/workload.h"
 #include "prune/bind.h"
 #include "simulate/file_text.h"
+#include "simulate/start_time.h"
 #include "sql/scope.h"
 #include "sql/statements.h"
-#include "sql/time_text.h"
 
 namespace lakecurve {
 namespace {
@@ -28,35 +27,6 @@ using internal::Statement;
 
 constexpr size_t kMaxExamples = 3;
 constexpr size_t kMaxReasonBytes = 300;
-
-// As spreadsheets write dates. With slashes, there is no telling the day from the month.
-std::optional<absl::Time> ParseLocalTime(const std::string& text, absl::TimeZone zone) {
-  for (const char* date : {"%d.%m.%E4Y", "%d %b %E4Y", "%d-%b-%E4Y", "%b %d, %E4Y"}) {
-    for (const char* clock : {" %H:%M:%E*S", " %H:%M", ""}) {
-      if (absl::Time time; absl::ParseTime(Cat(date, clock), text, zone, &time, nullptr))
-        return time;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<absl::Time> ParseStartTime(const std::string& text, absl::TimeZone zone) {
-  if (double count = 0; absl::SimpleAtod(text, &count)) {
-    // A spreadsheet counts days.
-    if (count > 2e4 && count < 1e5) {
-      return absl::FromCivil(absl::CivilSecond(1899, 12, 30) + std::llround(count * 86400), zone);
-    }
-    // Whatever the unit, it is taken for a time between 1973 and 5138.
-    if (!(count >= 1e8 && count < 1e20)) return std::nullopt;
-    while (count >= 1e11) count /= 1000;
-    return absl::UnixEpoch() + absl::Seconds(count);
-  }
-  const std::optional<internal::DateTime> time = internal::ParseDateTime(text);
-  if (!time) return ParseLocalTime(text, zone);
-  if (time->offset_seconds) zone = absl::FixedTimeZone(static_cast<int>(*time->offset_seconds));
-  return absl::FromCivil(absl::CivilDay(1970, 1, 1) + time->days, zone) +
-         absl::Nanoseconds(time->nanoseconds);
-}
 
 // A query, bound.
 struct Outcome {
@@ -73,8 +43,10 @@ struct Outcome {
 
 class LogBuilder {
  public:
-  LogBuilder(std::span<const Field> fields, BindOptions options, Dialect dialect)
-      : fields_(std::make_shared<std::vector<Field>>(fields.begin(), fields.end())),
+  LogBuilder(std::span<const Field> fields, BindOptions options, Dialect dialect,
+             std::span<const HistoryEntry> history = {})
+      : start_times_(history),
+        fields_(std::make_shared<std::vector<Field>>(fields.begin(), fields.end())),
         options_(std::move(options)),
         dialect_(dialect),
         columns_(*fields_, options_.other_columns) {
@@ -98,6 +70,7 @@ class LogBuilder {
   absl::Status Keep(Outcome outcome, double weight);
   void Count(LogSummary::Group& group, std::string_view reason) const;
 
+  internal::StartTimes start_times_;
   std::shared_ptr<const std::vector<Field>> fields_;
   BindOptions options_;  // With the time of the statement at hand.
   std::shared_ptr<const BindOptions> given_;
@@ -154,7 +127,8 @@ absl::Status LogBuilder::AddQuery(const Statement& query, const HistoryEntry* en
     return absl::OkStatus();
   }
   const bool has_time = entry != nullptr && !entry->start_time.empty();
-  options_.now = has_time ? ParseStartTime(entry->start_time, *options_.time_zone) : given_->now;
+  options_.now =
+      has_time ? start_times_.Parse(entry->start_time, *options_.time_zone) : given_->now;
 
   Outcome outcome = BindEitherQuoting(query);
   // A statement that names the table is on it, whatever columns it names.
@@ -277,7 +251,7 @@ absl::StatusOr<Workload> ParseWorkload(std::string_view sql, std::span<const Fie
 absl::StatusOr<Workload> ParseHistory(std::span<const HistoryEntry> history,
                                       std::span<const Field> fields, BindOptions options,
                                       Dialect dialect) {
-  LogBuilder builder(fields, std::move(options), dialect);
+  LogBuilder builder(fields, std::move(options), dialect, history);
   for (size_t row = 1; const HistoryEntry& entry : history) {
     const std::string place = entry.place.empty() ? Cat("row ", row) : entry.place;
     ++row;

@@ -83,6 +83,7 @@ struct Output {
   Steps steps;
   std::vector<std::string> excluded;  // From a star.
   std::vector<std::string> changed;   // Names that a star may give to other values.
+  bool may_be_several = false;        // Being a call that we do not know, with no alias.
 };
 
 struct JoinCondition {
@@ -99,6 +100,7 @@ struct Select {
   ExpressionPtr where;  // May be null.
   std::vector<Output> outputs;
   bool in_expression = false;  // Within a subquery that is an operand.
+  bool is_lateral = false;     // Within one that may name the columns of relations before it.
   bool only_inner_joins = true;
   // Whether a filter on its result may also be applied to its rows. Not so if they depend on each
   // other, as under LIMIT or a window, or may change their types, as in a UNION.

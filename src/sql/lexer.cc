@@ -159,8 +159,18 @@ size_t Lexer::CommentSize(bool new_line) {
 }
 
 // Between two operands, # is Postgres's exclusive or, or starts one of its operators on JSON.
+// To DuckDB, // divides.
 bool Lexer::AtLineComment(bool after_blank, bool new_line) const {
-  if (rest_[0] != '#') return rest_.starts_with("--") || (new_line && rest_.starts_with("//"));
+  if (rest_.starts_with("//")) {
+    const char after = At(rest_.find_first_not_of(' ', 2));
+    const bool follows_value =
+        previous_.is_name() || previous_.closes() || previous_.kind == Token::kNumber;
+    const bool may_divide =
+        options_.dialect == Dialect::kDuckDb || absl::ascii_isdigit(after) || after == '(';
+    return new_line && !(follows_value && may_divide);
+  }
+  if (rest_[0] != '#') return rest_.starts_with("--");
+  if (options_.dialect == Dialect::kPostgres) return new_line;
   const char next = At(rest_.find_first_not_of(' ', 1));
   return new_line ||
          (after_blank && !absl::ascii_isdigit(next) && next != '(' && At(1) != '>' && At(1) != '-');

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "sql/parser.h"
 
@@ -11,7 +12,7 @@ namespace lakecurve::internal {
 namespace {
 
 constexpr std::string_view kCasts = "CAST TRY_CAST SAFE_CAST";
-constexpr std::string_view kConversions = "DATE TO_DATE TIMESTAMP DATETIME";
+constexpr std::string_view kConversions = "DATE TO_DATE MAKE_DATE TIMESTAMP TO_TIMESTAMP DATETIME";
 constexpr std::string_view kClocks = "NOW TODAY GETDATE CURDATE";
 constexpr std::string_view kPrefixTests = "STARTS_WITH STARTSWITH";
 constexpr std::string_view kPrefixes = "SUBSTR SUBSTRING LEFT";
@@ -25,6 +26,10 @@ constexpr std::string_view kParts =
 constexpr std::string_view kAdditions =
     "DATE_ADD DATEADD TIMESTAMP_ADD TIMESTAMPADD DATETIME_ADD ADD_MONTHS";
 constexpr std::string_view kSubtractions = "DATE_SUB TIMESTAMP_SUB DATETIME_SUB";
+
+// Spark truncates to null by any other spelling.
+constexpr std::string_view kSparkUnits =
+    "YEAR YYYY YY QUARTER MONTH MM MON WEEK DAY DD HOUR MINUTE SECOND MILLISECOND MICROSECOND";
 
 bool IsJudged(const Token& function) {
   for (const std::string_view names :
@@ -123,7 +128,20 @@ Parser::Operand Parser::CallOf(const Token& function, std::vector<Operand> argum
 }
 
 Parser::Operand Parser::TimeCallOf(const Token& function, std::vector<Operand> arguments) {
+  if (function.Is("DATE MAKE_DATE") && arguments.size() == 3) {
+    const auto year = IntegerOf(arguments[0]), month = IntegerOf(arguments[1]),
+               day = IntegerOf(arguments[2]);
+    const std::string text =
+        year && month && day ? absl::StrFormat("%04d-%02d-%02d", *year, *month, *day) : "";
+    return ParseDateTime(text) ? Operand{.constant = Constant{Constant::kDate, text}} : Operand{};
+  }
   if (arguments.size() == 1) {
+    if (function.Is("MAKE_DATE TO_TIMESTAMP")) {  // Of a number, these count from 1970.
+      const bool is_text = arguments[0].is_string() && ParseDateTime(arguments[0].constant->text);
+      if (!is_text || function.Is("MAKE_DATE")) return {};
+      return CastTo(std::move(arguments[0]), {.kind = Token::kWord, .text = "TIMESTAMP"},
+                    dialect_ == Dialect::kSpark);
+    }
     if (function.Is(kConversions)) {
       return CastTo(std::move(arguments[0]), function,
                     function.Is("TIMESTAMP") && dialect_ == Dialect::kSpark);
@@ -149,6 +167,9 @@ Parser::Operand Parser::TimeCallOf(const Token& function, std::vector<Operand> a
   const std::optional<TimePart> part = may_be_last ? second : first;
   // Spark's trunc makes null of a shorter unit.
   if (!part || (function.Is("TRUNC") && *part > TimePart::kWeek)) return {};
+  const bool may_be_spark = dialect_ == Dialect::kAny || dialect_ == Dialect::kSpark;
+  if (truncates && may_be_spark && !IsOneOf(WordOf(arguments[may_be_last ? 1 : 0]), kSparkUnits))
+    return {};
   return Apply(std::move(arguments[may_be_last ? 0 : 1]),
                {.function = truncates ? Step::kTruncate : Step::kExtract, .part = *part});
 }

@@ -36,8 +36,11 @@ std::optional<Constant> NumberConstant(std::string_view token) {
 Parser::Operand Parser::ParseArithmetic() {
   Operand operand = ParseProduct();
   bool is_known = true;
-  while (Peek().Is("+ -") || Peek().Is(kOtherOperators)) {
+  // After a value, ? is no parameter but one of Postgres's operators on JSON.
+  while (Peek().Is("+ - OVERLAPS") || Peek().Is(kOtherOperators) ||
+         (Peek().kind == Token::kParameter && Peek().text == "?")) {
     const Token& sign = Take();
+    if (sign.kind == Token::kParameter) Accept("| &");
     Operand right = ParseProduct();
     is_known &= sign.Is("+ -");
     operand = is_known ? Calculate(std::move(operand), sign, std::move(right)) : Operand{};
@@ -161,6 +164,7 @@ Parser::Operand Parser::ParsePrimary() {
     Take();
     return {.list = ParseConstants("]")};
   }
+  if (token.Is("{") && Peek(1).Is("D TS FN") && !Peek(2).Is(": , }")) return ParseEscape();
   if (token.opens()) {
     const bool is_template = token.Is("{") && Peek(1).Is("{");
     SkipItem();
@@ -195,6 +199,19 @@ Parser::Operand Parser::ParseParentheses() {
   }
   Expect(")");
   return operand;
+}
+
+// ODBC's {d '2024-03-01'}, {ts '2024-03-01 05:00:00'} and {fn year(day)}.
+Parser::Operand Parser::ParseEscape() {
+  const Nesting nesting(*this);
+  Take();
+  const Token& kind = Take();
+  Operand operand = ParseArithmetic();
+  Expect("}");
+  if (kind.Is("FN")) return operand;
+  return CastTo(std::move(operand),
+                {.kind = Token::kWord, .text = kind.Is("D") ? "DATE" : "TIMESTAMP"},
+                kind.Is("TS") && dialect_ == Dialect::kSpark);
 }
 
 Parser::Operand Parser::ParseWord() {

@@ -12,6 +12,11 @@ namespace {
 // A longer item is no chain of steps, so it is not worth a second reading.
 constexpr size_t kMaxItemTokens = 128;
 
+// Each gives any number of columns.
+constexpr std::string_view kGenerators =
+    "COLUMNS UNNEST UNLIST UNPACK STACK JSON_TUPLE INLINE INLINE_OUTER EXPLODE EXPLODE_OUTER "
+    "POSEXPLODE POSEXPLODE_OUTER PARSE_URL_TUPLE";
+
 std::string NameOf(const Token& token) { return absl::AsciiStrToLower(token.Unquoted()); }
 
 // Such as t.* EXCEPT (a). `star` is the position of the asterisk.
@@ -68,11 +73,12 @@ Output Parser::OutputOf(std::span<const Token> item) const {
   const size_t size = item.size();
   if (size > 2 && item[size - 2].Is("AS") && !item.back().is_name()) return {Output::kUnknown};
   // With no AS, the last word may still be an alias.
-  Output output{.name = item.back().is_name() ? NameOf(item.back()) : ""};
+  Output output{.name = item.back().is_name() ? NameOf(item.back()) : "",
+                .may_be_several = item.back().Is(")")};
   const auto has = [&](std::string_view words) {
     return std::ranges::any_of(item, [&](const Token& token) { return token.Is(words); });
   };
-  if (has("COLUMNS UNNEST INLINE STACK JSON_TUPLE EXPLODE POSEXPLODE")) return {Output::kUnknown};
+  if (has(kGenerators) || item.back().Is("*")) return {Output::kUnknown};
   if (size > kMaxItemTokens || has("SELECT")) return output;
 
   std::vector<Token> tokens(item.begin(), item.end());
@@ -85,6 +91,7 @@ Output Parser::OutputOf(std::span<const Token> item) const {
   if (parser.fault_ || !parser.AtEnd()) return output;
   // Postgres calls x::int after its column, and DuckDB does not.
   if (!has_alias && !value.steps.empty()) return {};
+  output.may_be_several &= value.column.empty();
   output.column = std::move(value.column);
   output.steps = std::move(value.steps);
   return output;
@@ -102,6 +109,11 @@ void Parser::ParseColumnNames(std::optional<size_t> source) {
       return;
     }
     outputs[i].name = NameOf(tokens_[name]);
+    if (outputs[i].may_be_several) {  // It may take the names after its own too.
+      outputs.resize(i + 1);
+      outputs.push_back({Output::kUnknown});
+      return;
+    }
   }
 }
 

@@ -17,7 +17,7 @@ constexpr size_t kMaxTables = 256;
 
 // With one of these, what becomes of a row depends on other rows.
 constexpr std::string_view kMixingWords =
-    "OVER QUALIFY LIMIT OFFSET FETCH TOP ROWNUM ROLLUP CUBE GROUPING TOTALS SAMPLE TABLESAMPLE";
+    "OVER QUALIFY LIMIT OFFSET FETCH ROWNUM ROLLUP CUBE GROUPING TOTALS SAMPLE TABLESAMPLE";
 constexpr std::string_view kLaterClauses =
     "GROUP ORDER HAVING LIMIT OFFSET FETCH QUALIFY WINDOW DISTRIBUTE CLUSTER SORT SETTINGS FORMAT "
     "RETURNING";
@@ -31,6 +31,11 @@ constexpr std::string_view kFileReaders =
     "READ_PARQUET PARQUET_SCAN DELTA_SCAN ICEBERG_SCAN READ_FILES";
 
 std::string Lower(const std::string& name) { return absl::AsciiStrToLower(name); }
+
+// As Postgres reads a name. Other engines ignore its case within quotes too.
+std::string Folded(const Token& name) {
+  return name.kind == Token::kQuotedName ? name.Unquoted() : Lower(name.Unquoted());
+}
 
 bool EndsRelation(const Token& token) {
   return EndsSelect(token) || token.Is(", WHERE ON USING") || token.Is(kJoinWords) ||
@@ -72,8 +77,11 @@ std::optional<size_t> Parser::ParseQuery() {
 
 // Looks from `begin` to the cursor.
 bool Parser::MixesRows(size_t begin) const {
-  return std::ranges::any_of(tokens_.subspan(begin, position_ - begin),
-                             [](const Token& token) { return token.Is(kMixingWords); });
+  for (size_t i = begin; i < position_; ++i) {
+    const bool is_top = tokens_[i].Is("TOP") && i > 0 && tokens_[i - 1].Is("SELECT ALL DISTINCT");
+    if (is_top || tokens_[i].Is(kMixingWords)) return true;
+  }
+  return false;
 }
 
 // A name comes into scope after its own query. A recursive one's reference to itself therefore
@@ -81,7 +89,8 @@ bool Parser::MixesRows(size_t begin) const {
 void Parser::ParseCommonTables() {
   hides_readers_ |= Accept("RECURSIVE");
   do {
-    const std::string name = Lower(ParsePath().back());
+    ParsePath();
+    const Token& name = tokens_[position_ - 1];
     const size_t column_names = position_;
     if (Peek().Is("(")) SkipItem();
     Expect("AS");
@@ -95,7 +104,7 @@ void Parser::ParseCommonTables() {
       ParseColumnNames(source);
       position_ = end;
     }
-    common_tables_.emplace_back(name, source);
+    common_tables_.push_back({Lower(name.Unquoted()), Folded(name), source});
   } while (Accept(","));
 }
 
@@ -197,22 +206,31 @@ bool Parser::ParseJoin(Select& select, size_t first_relation, bool& hides_next) 
 
 void Parser::ParseRelation(Select& select) {
   CountRelation();
-  Accept("LATERAL");
+  const bool is_lateral = tokens_[position_ - 1].Is("APPLY") || Accept("LATERAL");
   Relation relation;
+  bool is_join = false;
   if (Accept("(")) {
     const Nesting nesting(*this);
-    if (AtQuery() || Peek().Is("VALUES") || (Peek().Is("(") && AtQuery(1))) {
-      relation.source = ParseQuery();
-    } else {
+    is_join =
+        !AtQuery() && !Peek().Is("VALUES") && !(Peek().Is("(") && AtQuery(1) && !AtAliasedQuery());
+    const size_t first_select = selects_.size();
+    if (is_join) {
       ParseFrom(select);
+    } else {
+      relation.source = ParseQuery();
     }
+    for (Select& inner : std::span(selects_).subspan(first_select)) inner.is_lateral |= is_lateral;
     Expect(")");
   } else {
+    if (Peek().Is("ONLY") && Peek(1).is_name() && !EndsRelation(Peek(1)) && !Peek(1).Is("AS"))
+      Take();
     ParseTableName(relation);
   }
   // These two only number the items of a list.
   if (Peek().Is("WITH") && Peek(1).Is("ORDINALITY")) position_ += 2;
+  const size_t alias = position_;
   ParseAlias(relation, select);
+  if (is_join && position_ > alias) select.obstacle = "the alias of a join";
   if (Peek().Is("WITH") && Peek(1).Is("OFFSET")) {
     position_ += 2;
     Relation offset;
@@ -223,6 +241,15 @@ void Parser::ParseRelation(Select& select) {
     while (!EndsRelation(Peek())) SkipItem();
   }
   select.relations.push_back(std::move(relation));
+}
+
+// At a parenthesis: whether an alias follows the one that closes it.
+bool Parser::AtAliasedQuery() const {
+  size_t ahead = 0;
+  for (int depth = 0; (ahead == 0 || depth > 0) && Peek(ahead).kind != Token::kEnd; ++ahead) {
+    depth += Peek(ahead).opens() - Peek(ahead).closes();
+  }
+  return Peek(ahead).is_name() && !EndsSelect(Peek(ahead)) && !Peek(ahead).Is(kLaterClauses);
 }
 
 // A table that is read from files is named by the SQL that reads it.
@@ -257,11 +284,10 @@ void Parser::ParseTableName(Relation& relation) {
   relation.qualifiers.pop_back();
   name = Lower(name);
   const auto common = std::find_if(common_tables_.rbegin(), common_tables_.rend(),
-                                   [&](const auto& each) { return each.first == name; });
-  if (common == common_tables_.rend()) {
+                                   [&](const auto& each) { return each.name == name; });
+  if (common != common_tables_.rend()) relation.source = common->source;
+  if (common == common_tables_.rend() || common->folded != Folded(tokens_[begin])) {
     relation.table = relation.alias;
-  } else {
-    relation.source = common->second;
   }
 }
 

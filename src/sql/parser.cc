@@ -6,6 +6,23 @@
 #include "base/status.h"
 
 namespace lakecurve::internal {
+namespace {
+
+// The word by which a statement reads a table without a SELECT, if there is one.
+std::string_view UnseenScan(std::span<const Token> tokens) {
+  for (size_t i = 1; i + 1 < tokens.size(); ++i) {
+    const Token& before = tokens[i - 1];
+    const Token& next = tokens[i + 1];
+    if ((tokens[i].Is("QUERY QUERY_TABLE") && next.Is("(")) ||
+        (tokens[i].Is("TABLE SUMMARIZE PIVOT UNPIVOT") && before.Is("( ,") &&
+         (next.kind == Token::kString || (next.is_name() && !next.Is(kReservedWords))))) {
+      return tokens[i].text;
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 Expression Parser::Parse() {
   if (Peek().Is("EXPLAIN") && (AtQuery(1) || (Peek(1).Is("ANALYZE") && AtQuery(2)))) {
@@ -29,7 +46,11 @@ Expression Parser::Parse() {
       selects_.push_back({.relations = {{kImplicitTable}}, .where = condition});
     }
   }
-  for (Select& select : selects_) select.is_transparent &= !hides_readers_;
+  const std::string_view unseen_scan = UnseenScan(tokens_);
+  for (Select& select : selects_) {
+    select.is_transparent &= !hides_readers_;
+    if (!unseen_scan.empty()) select.obstacle = unseen_scan;
+  }
   root.selects = std::move(selects_);
   root.text = TextFrom(0);
   return root;

@@ -60,6 +60,12 @@ class Parser {
     std::optional<std::vector<Constant>> list;
   };
 
+  struct CommonTable {
+    std::string name;    // In lower case.
+    std::string folded;  // In lower case unless it was quoted.
+    std::optional<size_t> source;
+  };
+
   // Counts a level of recursion while it lives.
   class Nesting {
    public:
@@ -114,6 +120,7 @@ class Parser {
   Operand ParsePrimary();
   Constant ParseString();
   Operand ParseParentheses();
+  Operand ParseEscape();
   Operand ParseWord();
   Operand ParseInterval();
   Operand NewParameter();
@@ -140,6 +147,7 @@ class Parser {
 
   // parse_select.cc
   bool AtQuery(size_t ahead = 0) const;
+  bool AtAliasedQuery() const;
   std::optional<size_t> ParseQuery();
   void ParseCommonTables();
   std::optional<size_t> ParseSelect();
@@ -161,7 +169,7 @@ class Parser {
 
   std::vector<Select> selects_;
   // The names that WITH has put in scope, each with the select that it stands for, if just one.
-  std::vector<std::pair<std::string, std::optional<size_t>>> common_tables_;
+  std::vector<CommonTable> common_tables_;
   bool hides_readers_ = false;  // A common table may be read where no FROM names it.
   size_t parameter_count_ = 0;
   size_t relation_count_ = 0;

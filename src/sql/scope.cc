@@ -73,7 +73,9 @@ Scan::Owner Scan::OwnerOf(ColumnPath& path) const {
       if (part == other.alias && (i == 0 || part == other.table)) return kOther;
     }
   }
-  if (select->relations.size() > 1 || select->in_expression) return kThisIfPresent;
+  if (select->relations.size() > 1 || select->in_expression || select->is_lateral) {
+    return kThisIfPresent;
+  }
   const std::string name = absl::AsciiStrToLower(path[0]);
   // A very long list is taken to have the alias.
   constexpr size_t kMaxOutputs = 4096;

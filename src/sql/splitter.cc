@@ -30,6 +30,10 @@ constexpr std::string_view kOtherStatements =
     "REPAIR REPLACE RESET RESTORE REVOKE RM ROLLBACK SAVEPOINT SET SHOW START TRUNCATE UNCACHE "
     "UNDROP UNLISTEN UNLOAD UNSET UPDATE USE VACUUM VALUES";
 
+// These may end in a word of kNeedsMore, as in DISCARD ALL.
+constexpr std::string_view kShortStatements =
+    "ANALYZE CLOSE DEALLOCATE DISCARD RESET SET SHOW VACUUM";
+
 // After this many lines that cannot continue it, a bracket is taken to have been left open.
 constexpr int kMaxStrayLines = 32;
 
@@ -127,7 +131,9 @@ void Splitter::Add(const Token& token) {
 bool Splitter::EndsAtLineBreak() {
   const auto& [next, after] = ahead_;
   if (!next.starts_line || piece_.tokens.empty()) return false;
-  if (last_.is_operator() || last_.Is(kNeedsMore)) return false;
+  const bool is_whole =
+      form_ == Form::kOther && piece_.tokens[0].Is(kShortStatements) && last_.Is("ALL ANALYZE ON");
+  if (!is_whole && (last_.is_operator() || last_.Is(kNeedsMore))) return false;
   if (piece_.open_brackets > 0 || open_cases_ > 0 || form_ == Form::kCommonTables) {
     const bool is_stray = !last_.opens() && !last_.closes() && !last_.Is(kReservedWords) &&
                           (next.Is("SELECT") || StartsFilter(next, after));

@@ -13,6 +13,10 @@ namespace {
 // A statement is read in up to four ways, and each time with the two tokens that follow it.
 constexpr size_t kMaxPasses = 32;
 
+// After so many faults in a row, only the nearest lines are looked at, until one parses.
+constexpr size_t kLongRun = 16;
+constexpr size_t kNearBytes = 256;
+
 bool Holds(const Piece& piece, std::string_view part) {
   return piece.text().find(part) != std::string_view::npos;
 }
@@ -36,8 +40,17 @@ StatementReader::StatementReader(std::string_view source, StatementOptions optio
       counted_(source.data()) {}
 
 absl::StatusOr<std::optional<Statement>> StatementReader::Next() {
+  // In a run of statements that are cut short, each would be read on to the end of the run.
+  view_ = damaged_in_a_row_ < kLongRun ? rest_
+                                       : rest_.substr(0, rest_.find_first_of("\r\n", kNearBytes));
   Attempt attempt = TryEachReading();
+  if (view_.size() < rest_.size() && (!attempt.fault || attempt.piece.tokens.empty())) {
+    view_ = rest_;
+    attempt = TryEachReading();
+  }
   if (attempt.piece.tokens.empty()) return std::nullopt;
+  damaged_in_a_row_ =
+      attempt.fault && options_.recovers && options_.lines_end_queries ? damaged_in_a_row_ + 1 : 0;
   if (attempt.fault && options_.recovers && options_.lines_end_queries) {
     const bool spans_lines = std::ranges::any_of(
         attempt.piece.tokens, [](const Token& token) { return CountLineBreaks(token.text) > 0; });
@@ -45,6 +58,7 @@ absl::StatusOr<std::optional<Statement>> StatementReader::Next() {
     if (attempt.fault && ReleaseNeighbours(attempt.piece)) {
       attempt = Parse(std::move(attempt.piece), options_.dialect);
     }
+    if (!attempt.fault) damaged_in_a_row_ = 0;
   }
 
   const Piece& piece = attempt.piece;
@@ -92,7 +106,7 @@ StatementReader::Attempt StatementReader::TryEachReading() {
 }
 
 StatementReader::Attempt StatementReader::Try(LexOptions options) {
-  Piece piece = FirstPiece(rest_, options, options_.lines_end_queries);
+  Piece piece = FirstPiece(view_, options, options_.lines_end_queries);
   budget_bytes_ -= std::min(budget_bytes_, piece.scanned_bytes);
   return Parse(std::move(piece), options.dialect);
 }

@@ -69,6 +69,8 @@ class LAKECURVE_EXPORT StatementReader {
 
   StatementOptions options_;
   std::string_view rest_;
+  std::string_view view_;  // As much of its start as the statement at hand is sought in.
+  size_t damaged_in_a_row_ = 0;
   size_t budget_bytes_;
   const char* counted_;  // At or before the start of rest_.
   Place place_;          // Of that.

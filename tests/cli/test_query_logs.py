@@ -98,6 +98,9 @@ EXPORTS = {
     "noted": "// Exported\n"
     + json.dumps([{"sql": each, "started": "31 Jan 2024"} for each in SQL]),
     "csvlog": postgres_log(),
+    "redshift": table(["query", "querytxt", "starttime"], range(5), SQL, ["2024-01-31"] * 5),
+    "spark-empty-cells": "sql,started,a,b\n"
+    + "".join('"{}",2024-01-31,"",""\n'.format(each.replace('"', '\\"')) for each in SQL),
 }
 SAVED = {
     "as-it-is": counted(),
@@ -106,6 +109,10 @@ SAVED = {
     "titled": "\ufeffsep=,\r\nQuery history, January\r\n,,\r\n" + counted() + ",,\r\n\r\n",
     "renamed": counted(header=[" SQL Text ", "Execution Count", "Start Time"], delimiter="|"),
     "local-dates": table(["sql", "count", "started"], SQL, CALLS, ["31.01.2024 12:00"] * 5),
+    "american-dates": table(["sql", "count(1)", "started"], SQL, CALLS, ["1/31/2024 12:00 PM"] * 5),
+    "british-dates": table(["sql", "total_calls", "started"], SQL, CALLS, ["31/01/2024 12:00"] * 5),
+    "titled-query": "Query,,\r\n" + counted(),
+    "titled-select": "Select queries, January\nWith thanks to Bob\n" + counted(),
     "serial-dates": table(["sql", "count", "started"], SQL, CALLS, ["45322.5"] * 5),
     "unicode-text": counted(delimiter="\t").encode("utf-16"),
     "parquet": parquet(
@@ -138,6 +145,8 @@ def test_a_damaged_row_spoils_no_other(compare):
         ('{"query": "a = 1"}\n{"query": "a =\n{"query": "a = 2"}', "line 2: this is not JSON"),
         ("query,calls\na = 1,1\nf(a, s) = 1,1\na = 2,1", "line 3: the row has 3 cells"),
         ("query,calls\na = 1,1\na = 1,many\na = 2", "line 3: its count, 'many'"),
+        ('query,calls\na = 1,1\n"select a from t where\na = 2,1', "line 3: "),
+        ('"query"\r\n"a = 1"\r\n"select a from t where\r\n"a = 2"', "line 3: "),
     ]:
         opened, summary = compare(content)
         assert opened == 1
@@ -145,16 +154,23 @@ def test_a_damaged_row_spoils_no_other(compare):
         assert cause in summary
 
 
+def test_a_backslash_in_tsv_is_an_escape_only_if_all_are(compare):
+    for sql in r"s = 'it\\'s' OR a = 1", r"s = 'it\'s' OR a = 1":
+        assert "1 statement: 1 used" in compare(f"query\tcalls\n{sql}\t1")[1]
+
+
 def test_what_is_no_log_is_named(compare):
     assert "gzip" in compare(gzip.compress(b"a = 1"), status=1)[1]
     assert "not JSON" in compare(EXPORTS["bigquery"][:-9], status=1)[1]
     assert "Parquet" in compare(EXPORTS["databricks"][:-9], status=1)[1]
+    assert "no header" in compare('"SELECT * FROM t WHERE a = 1","2024"\n' * 2, status=1)[1]
     assert "found no queries" in compare("query,calls\n", status=1)[1]
     assert "error" in compare('[{"a":' * 100_000, status=1)[1]
 
 
 def test_sql_is_not_taken_for_a_table(compare):
-    for sql in "SELECT a,\n  query,\n  s\nFROM t WHERE a = 1", "-- query\n[a] = 1":
+    notes = ["-- query", "#Query", "/*\n Query:\n*/", "/*\n author, date, query\n*/"]
+    for sql in "SELECT a,\n  query,\n  s\nFROM t WHERE a = 1", *(f"{n}\n[a]\n= 1" for n in notes):
         assert compare(sql) == (1, "note: standard input: 1 statement: 1 used\n")
 
 

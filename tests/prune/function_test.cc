@@ -30,6 +30,38 @@ absl::Time Utc(absl::CivilSecond time) { return absl::FromCivil(time, absl::UTCT
 
 using Day = absl::CivilDay;
 
+TEST(Functions, TakeTheSpellingsOfDriversAndBiTools) {
+  const Statistics rows = Days({Day(2023, 12, 31), Day(2024, 1, 1), Day(2024, 1, 2)});
+  for (const char* sql :
+       {"x >= {d '2024-01-01'}", "x >= {ts '2024-01-01 00:00:00'}", "{fn YEAR(x)} = 2024",
+        "x >= DATE(2024, 1, 1)", "x >= TO_TIMESTAMP('2024-01-01')",
+        "SELECT * FROM ONLY t WHERE x > '2023-12-31' AND f(x) ?| g(x)"}) {
+    EXPECT_EQ(Kept(rows, sql), ".##") << sql;
+  }
+}
+
+TEST(Functions, KeepWhatOneEngineAloneReadsOtherwise) {
+  const Statistics days = Days({Day(2023, 12, 31), Day(2024, 1, 1)});
+  EXPECT_EQ(Kept(days, "date_trunc('years', x) IS NULL"), "##");  // Spark knows no such unit.
+  EXPECT_EQ(KeptIn(Dialect::kDuckDb, days, "date_trunc('years', x) IS NULL"), "..");
+
+  const Statistics rows = Summarize(IntegerColumn(Type::kInt32, {5, 7, 15}).view());
+  EXPECT_EQ(Kept(rows, "x = 15\n// 2"), "###");
+  EXPECT_EQ(Kept(rows, "x = 15\n// x"), "..#");
+  EXPECT_EQ(KeptIn(Dialect::kDuckDb, rows, "x = 15\n// x"), "###");
+  EXPECT_EQ(KeptIn(Dialect::kPostgres, rows, "x = 5 # x"), "###");
+  const BindOptions named = {.table = "t"};
+  EXPECT_EQ(
+      KeptIn(Dialect::kAny, rows, "WITH t AS (SELECT * FROM t WHERE x = 5) SELECT * FROM T", named),
+      "#..");
+  for (const char* sql : {R"(WITH "T" AS (SELECT * FROM t WHERE x = 5) SELECT * FROM t)",
+                          "SELECT * FROM t WHERE x = 5 UNION ALL SELECT * FROM ONLY t",
+                          "SELECT * FROM (SELECT (ROW(1, 2)).*, x FROM t) z(p, q) WHERE q = 5",
+                          "SELECT * FROM (SELECT f(1), x FROM t) z(p, q) WHERE q = 5"}) {
+    EXPECT_EQ(KeptIn(Dialect::kAny, rows, sql, named), "###") << sql;
+  }
+}
+
 TEST(Functions, KeepWhatSparkWraps) {
   const Statistics rows =
       Summarize(IntegerColumn(Type::kInt32, {INT32_MIN, 4, 260, 1 << 30, INT32_MAX}).view());

@@ -232,6 +232,21 @@ def test_constants_are_worked_out(engines, where):
             "WHERE coalesce(j, 999) = 999",
             False,
         ),
+        (
+            "WITH c AS (FROM t) SELECT i FROM c WHERE i > 50 UNION ALL SELECT i FROM (TABLE c)",
+            False,
+        ),
+        ("SELECT count(*) FROM t, query_table('t') z WHERE t.i > 50", False),
+        (
+            "SELECT p, q FROM (SELECT unlist({'x': d, 'y': part}), i FROM t) z(p, q) WHERE q > 50",
+            False,
+        ),
+        ("SELECT b FROM (t JOIN u ON id = part) z(i, b) WHERE i > 50", False),
+        ("SELECT i FROM ((SELECT id, id AS i FROM u) z JOIN t ON id = part) w WHERE i > 50", False),
+        ("SELECT top FROM (SELECT i AS top FROM t) WHERE top > 50", True),
+        ("SELECT id FROM ((FROM u) z JOIN t ON id = part) WHERE t.i > 50", True),
+        ("SELECT id FROM u, LATERAL (SELECT d FROM t WHERE part = u.id AND i > 50)", True),
+        ("SELECT i FROM t WHERE d >= make_date(2025, 1, 1)", True),
         ("SELECT extract(year FROM d), trim('a' FROM s) FROM t WHERE i > 50", True),
     ],
 )

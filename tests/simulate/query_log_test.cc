@@ -54,6 +54,34 @@ std::vector<size_t> Counts(const Workload& log) {
           s.unreadable.count};
 }
 
+TEST(QueryLog, AStatementThatEndsInAKeywordKeepsToItsLine) {
+  for (const char* other :
+       {"DISCARD ALL", "RESET ALL", "VACUUM ANALYZE", "ANALYZE", "SET jit = on"}) {
+    EXPECT_THAT(Counts(Parse(absl::StrCat(other, "\nSELECT * FROM t WHERE x = 1"))),
+                ElementsAre(1, 0, 0, 1, 0))
+        << other;
+  }
+}
+
+TEST(QueryLog, ANumberedCommentIsNoDivision) {
+  EXPECT_THAT(Counts(Parse("x = 1\n// 2024 report\nx = 2")), ElementsAre(2, 0, 0, 0, 0));
+}
+
+TEST(QueryLog, ALongRunOfCutStatementsSpoilsNoOther) {
+  std::string good;
+  std::string cut;
+  for (int i = 0; i < 1600; ++i) good += "x = 1\n";
+  for (int i = 0; i < 3000; ++i) cut += "select * from t where x in (1,2,\n";
+  EXPECT_THAT(Counts(Parse(absl::StrCat(good, cut, "select x from t where x = 2\n", good))),
+              ElementsAre(3201, 0, 0, 0, 3000));
+}
+
+TEST(QueryLog, AnEnginesOwnColumnIsNoFault) {
+  const Workload log =
+      Parse("SELECT * FROM t WHERE _PARTITIONTIME > '2024-01-01' AND x = 1", {.table = "t"});
+  EXPECT_EQ(log.summary.partly_judged.count, 1);
+}
+
 TEST(QueryLog, CountsEachStatementOnce) {
   const Workload log = Parse(R"(x = 1
 SELECT * FROM t WHERE x = 2 AND lower(s) = 'a'
