@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <utility>
@@ -135,25 +136,35 @@ class Advisor {
     LAKECURVE_ASSIGN_OR_RETURN(const auto choice, internal::ChooseColumns(table_, log_));
     LAKECURVE_ASSIGN_OR_RETURN(
         miniature_, internal::Miniature::Make(table_, choice.columns, stored, searched_, options_));
+    LAKECURVE_RETURN_IF_ERROR(FindCandidates(choice.filtered_count));
+    LAKECURVE_RETURN_IF_ERROR(MakeBackground());
+    LAKECURVE_ASSIGN_OR_RETURN(advice_.before, tester_.Predict(stored));
+    return absl::OkStatus();
+  }
+
+  absl::Status FindCandidates(size_t filtered_count) {
     std::vector<internal::RankedColumn> ranked;
-    std::vector<std::string> varying;
-    for (size_t c = 0; c < choice.columns.size(); ++c) {
-      if (!miniature_->Varies(c)) {
-        if (c < choice.filtered_count && miniature_->partitions().size() > 1)
-          partition_columns_.push_back(c);
-        continue;
+    for (size_t c = 0; c < filtered_count; ++c) {
+      if (miniature_->Varies(c)) {
+        candidates_.push_back(c);
+        ranked.push_back({NameOf(c), miniature_->mid_ranks(c)});
+      } else if (miniature_->partitions().size() > 1) {
+        partition_columns_.push_back(c);
       }
-      varying.push_back(NameOf(c));
-      if (c >= choice.filtered_count) continue;
-      candidates_.push_back(c);
-      ranked.push_back({NameOf(c), miniature_->mid_ranks(c)});
     }
     if (candidates_.empty()) {
       return Invalid("the queries filter only on columns that are constant in each partition, ",
                      "so no key would help");
     }
     advice_.redundant = internal::FindRedundant(ranked);
+    return absl::OkStatus();
+  }
 
+  absl::Status MakeBackground() {
+    std::vector<std::string> varying;
+    for (size_t c = 0; c < miniature_->fields().size(); ++c) {
+      if (miniature_->Varies(c)) varying.push_back(NameOf(c));
+    }
     for (uint64_t seed = options_.seed; const std::string& name : varying) {
       LAKECURVE_ASSIGN_OR_RETURN(
           std::vector<Workload> made,
@@ -161,7 +172,6 @@ class Advisor {
                             {.filter_count = kBackgroundQueries / varying.size(), .seed = seed++}));
       std::ranges::move(made[0].filters, std::back_inserter(background_.filters));
     }
-    LAKECURVE_ASSIGN_OR_RETURN(advice_.before, tester_.Predict(stored));
     return absl::OkStatus();
   }
 
@@ -191,8 +201,9 @@ class Advisor {
       if (options_.order && !IsLearned(options_.order)) finalists[i].order = *options_.order;
       absl::StatusOr<KeyTrial> trial = tester_.Try(std::move(finalists[i]), options_.cuts);
       unsuited.Update(trial.status());
-      if (trial.ok() && (!best || Saves(*trial, kSimplicityMargin, *best)))
+      if (trial.ok() && (!best || Saves(*trial, kSimplicityMargin, *best))) {
         best = *std::move(trial);
+      }
     }
     if (!best) return unsuited;
     return *std::move(best);
@@ -253,8 +264,8 @@ class Advisor {
     LAKECURVE_RETURN_IF_ERROR(
         internal::TrainTiles(parts_.training, table_.fields, spec, options_.stats_length));
     CutOptions cuts = options_.cuts;
-    if (cuts.file_count > 0)
-      cuts.size_tolerance = cuts.size_tolerance.value_or(internal::kLearnedTolerance);
+    if (cuts.file_count > 0 && !cuts.size_tolerance)
+      cuts.size_tolerance = internal::kLearnedTolerance;
     return tester_.Try(std::move(spec), cuts);
   }
 
@@ -267,8 +278,9 @@ class Advisor {
       }
       return internal::TrainTiles(log_, table_.fields, best.spec, options_.stats_length);
     }
-    if (best.spec.order != Order::kLearned || parts_.held_out.filters.empty())
+    if (best.spec.order != Order::kLearned || parts_.held_out.filters.empty()) {
       return absl::OkStatus();
+    }
     LAKECURVE_ASSIGN_OR_RETURN(KeyTrial again, SearchCurve(all_searched_, best.spec, best));
     if (IsRobust(again, best) && again.cost_of_all() < best.cost_of_all()) best = std::move(again);
     return absl::OkStatus();
@@ -290,9 +302,9 @@ class Advisor {
   const internal::Tester tester_;
 
   std::optional<internal::Miniature> miniature_;
-  std::vector<size_t> candidates_;  // Positions in the miniature, the most filtered first.
-  std::vector<size_t>
-      partition_columns_;  // Likewise, of those that are filtered but no candidates.
+  // The filtered columns as positions in the miniature, the most filtered first.
+  std::vector<size_t> candidates_;
+  std::vector<size_t> partition_columns_;
   double caution_ = 1;
   Advice advice_;
 };

@@ -13,7 +13,7 @@ namespace {
 
 using learn::Point;
 
-// Below so many cuts, the rest fall near the middle, which bounds the depth and the work.
+// Under so many cuts, the rest fall near the middle, which bounds the depth and the work.
 constexpr uint32_t kMaxLopsidedDepth = 48;
 
 // A cut among ties leaves a value on both sides. A larger part has edges enough between values.
@@ -149,8 +149,9 @@ uint32_t Greedy::BestTie(const Point* points, std::span<const uint32_t> list, Ro
                          int least_rating) const {
   uint32_t best = 0;
   for (uint32_t position = window.begin; position < window.end; ++position) {
-    if (ratings_[position] < least_rating || points[list[position - 1]] == points[list[position]])
+    if (ratings_[position] < least_rating || points[list[position - 1]] == points[list[position]]) {
       continue;
+    }
     best = position;
     least_rating = ratings_[position] + 1;
   }
