@@ -43,6 +43,10 @@ constexpr double kCurveMargin = 0.005;
 constexpr double kBackgroundNoise = 0.02;
 constexpr double kMaxCaution = 25;
 
+// Up to so many tiles times columns, two trees for one log may differ by a few percent, so the one
+// that will be written is grown for the forecast. Larger ones differ little, and take long.
+constexpr size_t kSmallTree = 4096;
+
 bool IsLearned(std::optional<Order> order) {
   return order == Order::kLearned || order == Order::kTiles;
 }
@@ -271,18 +275,26 @@ class Advisor {
 
   // Once the held-out queries have chosen the kind of key, they are learned from too.
   absl::Status LearnFromAll(KeyTrial& best) const {
-    if (best.spec.order == Order::kTiles) {
-      // Training has no use for weights. With them, a fit that lacks the queries comes near it.
-      for (size_t c = 0; c < best.spec.columns.size(); ++c) {
-        best.spec.columns[c].weight = std::min(std::round(best.slab_counts[c]), 1000.0);
-      }
-      return internal::TrainTiles(log_, table_.fields, best.spec, options_.stats_length);
-    }
+    if (best.spec.order == Order::kTiles) return RetrainTree(best);
     if (best.spec.order != Order::kLearned || parts_.held_out.filters.empty()) {
       return absl::OkStatus();
     }
     LAKECURVE_ASSIGN_OR_RETURN(KeyTrial again, SearchCurve(all_searched_, best.spec, best));
     if (IsRobust(again, best) && again.cost_of_all() < best.cost_of_all()) best = std::move(again);
+    return absl::OkStatus();
+  }
+
+  absl::Status RetrainTree(KeyTrial& tree) const {
+    KeySpec& spec = tree.spec;
+    // Training has no use for weights. With them, a fit that lacks the queries comes near it.
+    for (size_t c = 0; c < spec.columns.size(); ++c) {
+      spec.columns[c].weight = std::min(std::round(tree.slab_counts[c]), 1000.0);
+    }
+    LAKECURVE_RETURN_IF_ERROR(
+        internal::TrainTiles(log_, table_.fields, spec, options_.stats_length));
+    const size_t size = tree.forecast.row_group_count * spec.columns.size();
+    if (parts_.held_out.filters.empty() || size > kSmallTree) return absl::OkStatus();
+    LAKECURVE_ASSIGN_OR_RETURN(tree, tester_.Try(spec, tree.cuts));
     return absl::OkStatus();
   }
 
