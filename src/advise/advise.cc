@@ -188,6 +188,7 @@ class Advisor {
   // Searches on the miniature, and tries the best few on the whole table.
   absl::StatusOr<KeyTrial> BestFixedKey() const {
     std::vector<internal::CandidateColumn> columns;
+    columns.reserve(candidates_.size());
     for (const size_t c : candidates_) columns.push_back({NameOf(c), IsRedundant(c)});
     size_t tried = 0;
     const auto score = [&](const KeySpec& spec) -> absl::StatusOr<double> {
@@ -261,6 +262,7 @@ class Advisor {
     LAKECURVE_RETURN_IF_ERROR(Report("training a tree", 0, 0));
     KeySpec spec{.order = Order::kTiles};
     std::vector<Field> fields;
+    fields.reserve(candidates_.size() + partition_columns_.size());
     for (const size_t c : candidates_) fields.push_back(miniature_->fields()[c]);
     // By these, each partition's tree tells which queries read it.
     for (const size_t c : partition_columns_) fields.push_back(miniature_->fields()[c]);

@@ -39,7 +39,7 @@ TEST(Space, CodesKeepTheOrderOfValuesAndFollowTheirShares) {
       ASSERT_EQ(std::ranges::adjacent_find(codes), codes.end()) << round;
     }
     const auto median = space.Locate(1, Int(columns[1].size() / 2), Int(columns[1].size() / 2));
-    EXPECT_NEAR(median.value_or(std::pair<Code, Code>()).first, kMaxCode / 2, 100);
+    EXPECT_NEAR(median.value_or(std::pair<Code, Code>()).first, kMaxCode / 2.0, 100);
   }
 }
 

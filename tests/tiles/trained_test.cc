@@ -33,8 +33,8 @@ Layout Trained(const Columns& columns, QueryBoxes queries, const LayoutOptions& 
 
 TEST(TrainedTiles, ServeTheRegionThatQueriesAskFor) {
   const Columns columns = UniformColumns(50'000, {1000, 1000});
-  std::vector<std::pair<size_t, int64_t>> recent;
-  for (int64_t i = 0; i < 200; ++i) recent.emplace_back(0, 900 + i % 100);
+  std::vector<std::pair<size_t, int64_t>> recent(200);
+  for (int64_t i = 0; i < 200; ++i) recent[i] = {0, 900 + i % 100};
   const Layout layout = Trained(columns, Equalities(2, recent), {64});
   const std::vector<int> opened = PartsOpened(columns[0], layout.permutation, layout.file_ends);
   EXPECT_THAT(std::vector(opened.begin() + 900, opened.end()), Each(Le(2)));  // Untrained, 8.
@@ -47,8 +47,8 @@ TEST(TrainedTiles, FindTheLastOfThirtyTwoColumnsAndGoOnIntoRowGroups) {
   for (size_t c = 0; c < 32; ++c) {
     columns.push_back(Column::CopyOf(UniformColumns(4000 + c, {40})[0].view().Slice(0, 4000)));
   }
-  std::vector<std::pair<size_t, int64_t>> tests;
-  for (int64_t value = 0; value < 40; ++value) tests.emplace_back(31, value);
+  std::vector<std::pair<size_t, int64_t>> tests(40);
+  for (int64_t value = 0; value < 40; ++value) tests[value] = {31, value};
   const Layout layout =
       Trained(columns, Equalities(32, tests), {.file_count = 4, .row_groups_per_file = 2});
   EXPECT_EQ(MeanPartsOpened(columns[31], layout.permutation, layout.file_ends), 1);
@@ -60,8 +60,8 @@ TEST(TrainedTiles, PartNoValueWhereWholeValuesFillTheFiles) {
     const int64_t values = count;
     const std::vector<int64_t> rows = ShuffledNumbers(values * 50);
     const Columns columns = {Relabel(rows, [=](int64_t n) { return n % values; }), ColumnOf(rows)};
-    std::vector<std::pair<size_t, int64_t>> tests;
-    for (int64_t value = 0; value < values; ++value) tests.emplace_back(0, value);
+    std::vector<std::pair<size_t, int64_t>> tests(values);
+    for (int64_t value = 0; value < values; ++value) tests[value] = {0, value};
     const Layout layout = Trained(columns, Equalities(2, tests), {files});
     EXPECT_EQ(MeanPartsOpened(columns[0], layout.permutation, layout.file_ends), 1) << values;
   }
