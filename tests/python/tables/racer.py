@@ -4,6 +4,7 @@ It prints a line at each point where it waits, goes on when it reads one, and pr
 """
 
 import os
+import select
 import sys
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from lakecurve._tables.model.committer import Committer
 
 def wait(point: str) -> None:
     print(point, flush=True)
+    # A signal that comes just before a read, or to another thread, does not interrupt the read.
+    while not select.select([sys.stdin], [], [], 0.1)[0]:
+        pass
     sys.stdin.readline()
 
 
