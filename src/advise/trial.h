@@ -15,10 +15,9 @@ namespace lakecurve::internal {
 struct KeyTrial {
   // What keys are chosen by: the held-out queries, or the whole log. A tenth less for the
   // background counts as a hundredth less for them.
-  double cost() const { return held_out_share * std::pow(forecast.background_share, 0.1); }
-  double cost_of_all() const {
-    return forecast.cost.row_share * std::pow(forecast.background_share, 0.1);
-  }
+  double cost() const { return held_out_share * background_factor(); }
+  double cost_of_all() const { return forecast.cost.row_share * background_factor(); }
+  double background_factor() const { return std::pow(forecast.background_share, 0.1); }
 
   KeySpec spec;
   CutOptions cuts;

@@ -41,9 +41,11 @@ absl::StatusOr<Axes> Axes::Make(KeySpec& spec, MakeAxis make_axis) {
   const double max_weight = std::ranges::max(spec.columns, {}, &KeyColumn::weight).weight;
   for (size_t c = 0; c < spec.columns.size(); ++c) {
     const KeyColumn& column = spec.columns[c];
-    AxisShape shape{.type = column.type, .bits = spec.bits, .pattern = spec.pattern, .column = c};
-    if (spec.order != Order::kLearned) {
-      shape = {column.type, spec.bits, static_cast<uint64_t>(column.weight / max_weight * 0x1p32)};
+    AxisShape shape{.type = column.type, .bits = spec.bits, .column = c};
+    if (spec.order == Order::kLearned) {
+      shape.pattern = spec.pattern;
+    } else {
+      shape.share = static_cast<uint64_t>(column.weight / max_weight * 0x1p32);
     }
     AxisOr axis = spec.scale == Scale::kRaw ? MakeRawAxis(shape) : make_axis(c, shape);
     if (!axis.ok()) return InColumn(column, axis.status());

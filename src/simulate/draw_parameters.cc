@@ -10,6 +10,7 @@
 #include "lakecurve/simulate/workload.h"
 #include "prune/bind.h"
 #include "simulate/quantiles.h"
+#include "simulate/training.h"
 
 namespace lakecurve {
 namespace {
@@ -122,9 +123,7 @@ absl::StatusOr<Workload> DrawParameters(const Workload& workload, const Table& t
   for (size_t i = 0; i < count; ++i) {
     const OpenFilter* const open = FilterAccess::bound(workload.filters[i]).open.get();
     if (open == nullptr) {
-      drawn.filters.push_back(workload.filters[i]);
-      if (has_plain) drawn.plain_filters.push_back(workload.plain_filters[i]);
-      drawn.weights.push_back(weights[i]);
+      internal::AddFilter(workload, i, weights[i], drawn);
       continue;
     }
     const double share = weights[i] > 0 ? kAllDraws * weights[i] / total : 1;

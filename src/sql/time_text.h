@@ -77,7 +77,7 @@ struct Period {
   int64_t microseconds = 0;
 };
 
-// Such as "3 weeks" or "-1 YEAR 2 days". Nothing for one of over 10,000 years.
+// Such as "-3 weeks" or "1 YEAR 2 days". Nothing for one of over 10,000 years.
 std::optional<Period> ParsePeriod(std::string_view text);
 
 }  // namespace lakecurve::internal
